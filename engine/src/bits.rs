@@ -1,0 +1,157 @@
+//! Rows of cells in 64-bit words: cell `x` is bit `x % 64` of word `x / 64`.
+
+use std::ops::Range;
+
+/// A place in rows of `stride` words each: cell `x` of the first row of `words`.
+pub(crate) struct Corner<Words> {
+    pub words: Words,
+    pub stride: usize,
+    pub x: usize,
+}
+
+/// Copies a rectangle of `width` by `height` cells, and leaves the cells around it alone.
+#[inline(always)]
+pub(crate) fn copy(from: Corner<&[u64]>, to: Corner<&mut [u64]>, width: usize, height: usize) {
+    // The target's partly covered words at either end, and its whole words between them.
+    let head = width.min(to.x.wrapping_neg() % 64);
+    let (whole, tail) = ((width - head) / 64, (width - head) % 64);
+
+    if whole > 0 {
+        let (first, shift) = ((from.x + head) / 64, (from.x + head) % 64);
+        for y in 0..height {
+            let source = &from.words[y * from.stride + first..];
+            let target = &mut to.words[y * to.stride + to.x.div_ceil(64)..][..whole];
+            if shift == 0 {
+                target.copy_from_slice(&source[..whole]);
+            } else {
+                let (low, high) = (&source[..whole], &source[1..=whole]);
+                for i in 0..whole {
+                    target[i] = low[i] >> shift | high[i] << (64 - shift);
+                }
+            }
+        }
+    }
+
+    for (start, len) in [(0, head), (width - tail, tail)] {
+        if len > 0 {
+            let (source, target) = (from.x + start, to.x + start);
+            let mask = low_bits(len) << (target % 64);
+            let turn = (target.wrapping_sub(source) % 64) as u32;
+            for y in 0..height {
+                let low = from.words[y * from.stride + source / 64];
+                let high = from.words[y * from.stride + (source + len - 1) / 64];
+                let cells = select(!0 << (source % 64), low, high).rotate_left(turn);
+                let word = &mut to.words[y * to.stride + target / 64];
+                *word = select(mask, cells, *word);
+            }
+        }
+    }
+}
+
+/// Kills a rectangle of `width` by `height` cells.
+pub(crate) fn clear(to: Corner<&mut [u64]>, width: usize, height: usize) {
+    let dead = vec![0; width.div_ceil(64)];
+    copy(Corner { words: &dead, stride: 0, x: 0 }, to, width, height);
+}
+
+#[inline(always)]
+fn select(mask: u64, if_set: u64, if_clear: u64) -> u64 {
+    if_set & mask | if_clear & !mask
+}
+
+/// From the first live cell to just past the last.
+pub(crate) fn extent(words: &[u64]) -> Option<Range<usize>> {
+    let first = words.iter().position(|&word| word != 0)?;
+    let last = words.iter().rposition(|&word| word != 0)?;
+    let start = 64 * first + words[first].trailing_zeros() as usize;
+    Some(start..64 * (last + 1) - words[last].leading_zeros() as usize)
+}
+
+/// A word with its lowest `len` bits set, for `len` from 1 to 64.
+#[inline(always)]
+fn low_bits(len: usize) -> u64 {
+    !0 >> (64 - len)
+}
+
+/// Each word that holds some of `cells`, with a mask of those.
+#[inline(always)]
+fn masks(cells: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    (cells.start / 64..cells.end.div_ceil(64)).map(move |word| {
+        let from_start = !0 << cells.start.saturating_sub(64 * word);
+        (word, from_start & low_bits((cells.end - 64 * word).min(64)))
+    })
+}
+
+/// Brings `cells` to life.
+pub(crate) fn set(words: &mut [u64], cells: Range<usize>) {
+    masks(cells).for_each(|(word, mask)| words[word] |= mask);
+}
+
+/// How many of `cells` are alive.
+#[inline(always)]
+pub(crate) fn count(words: &[u64], cells: Range<usize>) -> u64 {
+    masks(cells).map(|(word, mask)| u64::from((words[word] & mask).count_ones())).sum()
+}
+
+/// The stretches of live cells, left to right.
+pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
+    let find = |from: usize, flip: u64| {
+        let mut index = from / 64;
+        let mut word = (words.get(index)? ^ flip) & !0 << (from % 64);
+        while word == 0 {
+            index += 1;
+            word = words.get(index)? ^ flip;
+        }
+        Some(64 * index + word.trailing_zeros() as usize)
+    };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = find(end, 0)?;
+        end = find(start, !0).unwrap_or(64 * words.len());
+        Some(start..end)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn cells(words: &[u64]) -> Vec<bool> {
+        (0..64 * words.len()).map(|x| words[x / 64] >> (x % 64) & 1 == 1).collect()
+    }
+
+    fn words() -> impl Strategy<Value = [u64; 6]> {
+        prop::array::uniform6(prop_oneof![Just(0), Just(!0), any::<u64>()])
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn words_behave_as_lists_of_cells(
+            source in words(), mut target in words(),
+            from in 0..=192usize, to in 0..=192usize, len in 0..=192usize,
+        ) {
+            let (source_cells, mut expected) = (cells(&source), cells(&target));
+            let part = &source_cells[from..from + len];
+
+            let corner = Corner { words: &source[..], stride: 6, x: from };
+            copy(corner, Corner { words: &mut target, stride: 6, x: to }, len, 1);
+            expected[to..to + len].copy_from_slice(part);
+            prop_assert_eq!(&cells(&target), &expected);
+
+            set(&mut target, from..from + len);
+            expected[from..from + len].fill(true);
+            prop_assert_eq!(&cells(&target), &expected);
+
+            let alive = part.iter().filter(|&&alive| alive).count();
+            prop_assert_eq!(count(&source, from..from + len), alive as u64);
+
+            let stretches = source_cells.chunk_by(|a, b| a == b).filter(|stretch| stretch[0]);
+            prop_assert!(runs(&source).map(|run| run.len()).eq(stretches.map(<[bool]>::len)));
+            prop_assert!(runs(&source).flatten().all(|x| source_cells[x]));
+        }
+    }
+}

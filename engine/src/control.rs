@@ -1,0 +1,58 @@
+//! Cancellation and progress for long work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// Lets another thread watch and stop long work. Clones share one state.
+///
+/// ```
+/// use warplife_engine::{Control, Density, Error, Rule, Size, Universe};
+///
+/// let mut torus = Universe::random(Size::new(64, 64)?, Rule::LIFE, Density::default(), 7)?;
+/// let control = Control::new();
+/// torus.advance_with(100, &control)?;
+/// assert_eq!(control.progress(), 100.0);
+///
+/// control.cancel();
+/// assert!(matches!(torus.advance_with(100, &control), Err(Error::Cancelled)));
+/// assert_eq!(torus.generation().to_u64(), Some(100));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    /// The bits of an `f64`.
+    progress: AtomicU64,
+}
+
+impl Control {
+    /// A control that is not cancelled and shows no progress yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks the work to stop soon, at a whole generation. This cannot be taken back.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`Control::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// The generations advanced under this control, with the finished share of those under way.
+    pub fn progress(&self) -> f64 {
+        f64::from_bits(self.0.progress.load(Relaxed))
+    }
+
+    /// For the code that does the work: reports more generations, or part of one, as done.
+    pub fn add_progress(&self, generations: f64) {
+        self.0
+            .progress
+            .update(Relaxed, Relaxed, |bits| (f64::from_bits(bits) + generations).to_bits());
+    }
+}

@@ -1,0 +1,58 @@
+//! How one direction of a grid is cut into tiles. This is the only place that knows about wrapping.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    /// The length of every tile but the last, which may be shorter.
+    pub tile_len: usize,
+    /// The length after which coordinates repeat.
+    pub period: i64,
+}
+
+/// The part of a range of cells that lies in one tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span {
+    pub tile: i64,
+    /// Where it starts, counted from the start of the tile.
+    pub in_tile: usize,
+    /// Where it starts, counted from the start of the range.
+    pub in_range: usize,
+    pub len: usize,
+}
+
+impl Axis {
+    pub fn tile_count(self) -> u64 {
+        (self.period as u64).div_ceil(self.tile_len as u64)
+    }
+
+    pub fn tile_start(self, tile: i64) -> i64 {
+        tile * self.tile_len as i64
+    }
+
+    /// The length of the part of `tile` that is on the grid.
+    pub fn used_len(self, tile: i64) -> usize {
+        (self.period - self.tile_start(tile)).min(self.tile_len as i64) as usize
+    }
+
+    /// Cuts `cells` at the edges of tiles. A range longer than the period goes round several times.
+    pub fn spans(self, cells: Range<i64>) -> impl Iterator<Item = Span> + Clone {
+        let mut at = cells.start;
+        std::iter::from_fn(move || {
+            (at < cells.end).then(|| {
+                let wrapped = at.rem_euclid(self.period);
+                let tile = wrapped / self.tile_len as i64;
+                let in_tile = (wrapped - self.tile_start(tile)) as usize;
+                let len = (self.used_len(tile) - in_tile).min((cells.end - at) as usize);
+                let in_range = (at - cells.start) as usize;
+                at += len as i64;
+                Span { tile, in_tile, in_range, len }
+            })
+        })
+    }
+
+    /// As [`Axis::spans`], but no cell comes twice.
+    pub fn distinct_spans(self, cells: Range<i64>) -> impl Iterator<Item = Span> + Clone {
+        self.spans(cells.start..cells.end.min(cells.start + self.period))
+    }
+}

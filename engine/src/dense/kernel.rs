@@ -1,0 +1,59 @@
+//! The inner loop: one generation of two columns of vectors.
+//!
+//! It works on 2×2 cells at a time, because they share most of their neighbours: the two columns
+//! share part of each row's sum, each row's sum serves three rows of output, and two rows of
+//! output share the sum of their two common rows.
+
+use std::cell::Cell;
+
+use super::circuit::Circuit;
+use crate::simd::Vector;
+
+/// 2×2 vectors, by row and then column. `Cell` lets the output overwrite the input.
+pub(super) type Square<V> = [[Cell<V>; 2]; 2];
+
+/// Two columns side by side, top to bottom.
+pub(super) type Strip<V> = [Square<V>];
+
+/// Reads four columns, two from `left` and two from `right(square, row, column)`, and writes the
+/// next generation of the middle two to `out`, which may be `left`. Each row of the output is the
+/// successor of the input row below it, and the last square of `out` is left alone.
+#[inline(always)]
+pub(super) fn step<V: Vector, C: Circuit<V>>(
+    circuit: &C,
+    left: &Strip<V>,
+    right: impl Fn(usize, usize, usize) -> V,
+    out: &Strip<V>,
+) {
+    let out = &out[..left.len()];
+    let mut first = read_row::<V, C>(left, &right, 0, 0);
+    let mut second = read_row::<V, C>(left, &right, 0, 1);
+    for lower in 1..left.len() {
+        let upper = lower - 1;
+        let [top, bottom] = &out[upper];
+
+        let third = read_row::<V, C>(left, &right, lower, 0);
+        let left_pair = C::pair(second[0], third[0]);
+        top[0].set(circuit.next(left_pair, first[0], left[upper][1][1].get()).in_order());
+        let right_pair = C::pair(second[1], third[1]);
+        top[1].set(circuit.next(right_pair, first[1], right(upper, 1, 0)).in_order());
+
+        let fourth = read_row::<V, C>(left, &right, lower, 1);
+        bottom[0].set(circuit.next(left_pair, fourth[0], left[lower][0][1].get()).in_order());
+        bottom[1].set(circuit.next(right_pair, fourth[1], right(lower, 0, 0)).in_order());
+
+        (first, second) = (third, fourth);
+    }
+}
+
+#[inline(always)]
+fn read_row<V: Vector, C: Circuit<V>>(
+    left: &Strip<V>,
+    right: &impl Fn(usize, usize, usize) -> V,
+    square: usize,
+    row: usize,
+) -> [C::Row; 2] {
+    let (a, b) = (left[square][row][0].get(), left[square][row][1].get());
+    let (c, d) = (right(square, row, 0), right(square, row, 1));
+    [C::row(a, b, c), C::row(d, c, b)]
+}

@@ -1,0 +1,106 @@
+//! One pass over memory: every tile that can hold life advances by several generations.
+
+use ahash::AHashMap;
+
+use super::block::{Block, Scratch};
+use super::circuit::{Life, TernaryLife, Totalistic};
+use super::grid::{Grid, TileId};
+use super::tile::Tile;
+use super::workers::Workers;
+use crate::error::{Error, Result};
+use crate::rect::Rect;
+use crate::simd::{Job, Vector};
+use crate::{Control, Rule, Simd};
+
+pub(super) struct Pass<'a> {
+    pub rule: &'a Rule,
+    pub generations: usize,
+    pub simd: Simd,
+    pub workers: &'a Workers,
+    pub control: &'a Control,
+}
+
+impl Pass<'_> {
+    /// Results go to tiles from `spares` and replace the old ones only at the end, so after an
+    /// error or a cancel `grid` is as it was.
+    pub fn run(&self, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<()> {
+        let mut results = Vec::new();
+        for (id, area) in within_reach(grid, self.generations) {
+            results.push((id, area, spares.pop().map_or_else(|| grid.new_tile(), Ok)?));
+        }
+        let share = self.generations as f64 / results.len() as f64;
+        self.workers.for_each(&mut results, |(id, area, tile), scratch| {
+            if self.control.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            self.simd.run(TileJob { pass: self, grid, id: *id, area: *area, tile, scratch });
+            self.control.add_progress(share);
+            Ok(())
+        })?;
+
+        spares.extend(grid.tiles.drain().map(|(_, tile)| tile));
+        for (id, _, tile) in results {
+            if tile.live().is_empty() {
+                spares.push(tile);
+            } else {
+                grid.tiles.insert(id, tile);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The parts of tiles that are at most `distance` from a live cell, in reading order. Nothing else
+/// can be alive after that many generations, since no rule has B0.
+fn within_reach(grid: &Grid, distance: usize) -> Vec<(TileId, Rect)> {
+    let mut areas = AHashMap::<TileId, Rect>::with_capacity(grid.tiles.len());
+    for (&id, tile) in &grid.tiles {
+        let reach = grid.place(id, tile.live()).with_margin(distance);
+        for down in grid.y.distinct_spans(reach.top..reach.bottom) {
+            for across in grid.x.distinct_spans(reach.left..reach.right) {
+                let (left, top) = (across.in_tile as i64, down.in_tile as i64);
+                let part = Rect::new(left, top, across.len, down.len);
+                let area = areas.entry(TileId { row: down.tile, column: across.tile }).or_default();
+                *area = area.hull(Rect { left: left / 64 * 64, ..part });
+            }
+        }
+    }
+    let mut areas: Vec<_> = areas.into_iter().collect();
+    areas.sort_unstable_by_key(|&(id, _)| id);
+    areas
+}
+
+/// Writes the future of `area` of tile `id` into `tile`.
+struct TileJob<'a> {
+    pass: &'a Pass<'a>,
+    grid: &'a Grid,
+    id: TileId,
+    area: Rect,
+    tile: &'a mut Tile,
+    scratch: &'a mut Scratch,
+}
+
+impl Job for TileJob<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Pass { rule, generations, .. } = *self.pass;
+        let source = self.grid.place(self.id, self.area).with_margin(generations);
+        let mut block = Block::<V>::new(source.width(), source.height(), self.scratch);
+        self.grid.read(source, block.input());
+        block.transpose_in();
+
+        match (*rule == Rule::LIFE, V::HAS_TERNARY) {
+            (true, true) => block.advance(&TernaryLife, generations),
+            (true, false) => block.advance(&Life, generations),
+            (false, _) => {
+                let choices = Totalistic::choices();
+                block.advance(&Totalistic::new(rule, &choices), generations);
+            }
+        }
+
+        block.transpose_out();
+        self.tile.replace(self.area, block.output());
+    }
+}

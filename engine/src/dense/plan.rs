@@ -1,0 +1,76 @@
+//! Choosing the size of tiles and the generations per pass. These change speed, never cells.
+
+use super::axis::Axis;
+use super::block::Shape;
+use super::tile::Tile;
+use crate::{Bytes, Options, Simd, Size};
+
+/// A tile of about this size, with its margin, stays in a 512 KiB second-level cache.
+const TILE_WIDTH: u64 = 4096;
+const TILE_CELLS: u64 = 4096 * 2048;
+
+/// With less than this each, threads lose more to waiting for each other than they gain.
+const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
+
+/// The most generations in one pass, and so the widest margin.
+const DEEPEST_PASS: usize = 64;
+
+/// Moving a tile in and out of a block takes about as long as this many generations.
+const COST_OF_A_PASS: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    pub x: Axis,
+    pub y: Axis,
+    /// Generations per pass.
+    pub depth: usize,
+    /// How many of the allowed threads are worth using.
+    pub threads: usize,
+}
+
+impl Plan {
+    pub fn new(size: Size, options: &Options) -> Self {
+        let (width, height) = (size.width(), size.height());
+        let threads =
+            (size.cells() / FEWEST_CELLS_PER_THREAD).clamp(1, options.threads.get() as u64);
+        let tile_cells = TILE_CELLS.min(size.cells() / threads);
+
+        // Squarish tiles have the least margin, but a low torus needs wide ones to fill them.
+        let widest = TILE_WIDTH.min((2 * tile_cells).isqrt()).max(tile_cells / height.max(128));
+        let columns = ((width + widest / 2) / widest).max(1);
+        let tile_width = width.div_ceil(columns).next_multiple_of(128).min(width);
+
+        let tallest = (tile_cells / tile_width.max(128)).max(64);
+        let rows = ((height + tallest / 2) / tallest).max(1);
+        let shares_evenly = |rows: &u64| (rows * columns).is_multiple_of(threads);
+        let rows = (rows..2 * rows).find(shares_evenly).unwrap_or(rows);
+        let tile_height = height.div_ceil(rows);
+
+        let x = Axis { tile_len: tile_width as usize, period: width as i64 };
+        let y = Axis { tile_len: tile_height as usize, period: height as i64 };
+        let threads = threads.min(x.tile_count() * y.tile_count()) as usize;
+        Self { x, y, depth: best_depth(x, y, options.simd), threads }
+    }
+
+    /// The most memory that stepping takes: every tile twice, and a block for each thread.
+    pub fn memory(&self, simd: Simd) -> Bytes {
+        /// The directory entries, the allocator's rounding to pages, and a line in a pass's list.
+        const BOOKKEEPING: u64 = 4096 + 256;
+        let tile = Tile::bytes(self.x.tile_len, self.y.tile_len) + BOOKKEEPING;
+        let tiles = (2 * tile).saturating_mul(self.x.tile_count() * self.y.tile_count());
+        let block = block_shape(self.x, self.y, self.depth, simd).scratch_bytes();
+        Bytes(tiles.saturating_add((self.threads * block) as u64))
+    }
+}
+
+/// A deeper pass spreads the cost of moving a tile over more generations, but has a wider margin.
+fn best_depth(x: Axis, y: Axis, simd: Simd) -> usize {
+    let cost = |depth: usize| {
+        block_shape(x, y, depth, simd).strip_bytes() as f64 * (1.0 + COST_OF_A_PASS / depth as f64)
+    };
+    (1..=DEEPEST_PASS).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(1)
+}
+
+fn block_shape(x: Axis, y: Axis, depth: usize, simd: Simd) -> Shape {
+    Shape::new(x.tile_len + 2 * depth, y.tile_len + 2 * depth, simd.pieces())
+}

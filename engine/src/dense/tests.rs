@@ -1,0 +1,188 @@
+//! Every back end, thread count, tiling and pass depth, held to the reference cell for cell.
+
+use proptest::prelude::*;
+
+use super::axis::Axis;
+use super::*;
+use crate::{Density, Threads, reference};
+
+fn back_ends() -> impl Iterator<Item = Simd> {
+    Simd::supported().chain([Simd::Model512])
+}
+
+fn cells(dense: &Dense) -> Vec<Vec<bool>> {
+    let (area, mut words) = (dense.grid.area(), Vec::new());
+    let row = |y| {
+        dense.grid.read_row(0..area.right, y, &mut words);
+        (0..area.width()).map(|x| words[x / 64] >> (x % 64) & 1 == 1).collect()
+    };
+    (0..area.bottom).map(row).collect()
+}
+
+fn advance(dense: &mut Dense, rule: &Rule, count: u64) {
+    let mut generation = Generations::default();
+    dense.advance(rule, &count.into(), &mut generation, &Control::new()).unwrap();
+    assert_eq!(generation, count.into());
+}
+
+/// Each torus must start with the same cells, and follow the reference through all of `counts`.
+fn assert_follow_the_reference(mut tori: Vec<Dense>, rule: &Rule, counts: &[u64]) {
+    let mut expected = cells(&tori[0]);
+    for &count in counts {
+        for _ in 0..count {
+            expected = reference::step_torus(&expected, rule);
+        }
+        let population = expected.iter().flatten().filter(|&&alive| alive).count() as u64;
+        for dense in &mut tori {
+            advance(dense, rule, count);
+            assert!(cells(dense) == expected, "{} differs on {rule}", dense.simd);
+            assert_eq!(dense.population(), population);
+        }
+    }
+}
+
+fn rule_of(birth: u16, survival: u16) -> Rule {
+    let digits = |counts: u16| -> String {
+        (0..=8).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect()
+    };
+    format!("B{}/S{}", digits(birth & !1), digits(survival)).parse().unwrap()
+}
+
+fn rules() -> impl Strategy<Value = Rule> {
+    prop_oneof![Just(Rule::LIFE), (0..512u16, 0..512u16).prop_map(|(b, s)| rule_of(b, s))]
+}
+
+/// Tiny, next to a multiple of the word size, or anything.
+fn sides() -> impl Strategy<Value = i64> {
+    prop_oneof![1..5i64, (1..5i64, -1..=1i64).prop_map(|(words, off)| 64 * words + off), 1..300i64]
+}
+
+/// Far smaller tiles than any real plan's, so that small tori have many seams.
+fn plans() -> impl Strategy<Value = Plan> {
+    (sides(), sides(), 1..5usize, 1..150usize, 1..=64usize, 1..=3usize).prop_map(
+        |(width, height, tile_words, tile_height, depth, threads)| Plan {
+            x: Axis { tile_len: 64 * tile_words, period: width },
+            y: Axis { tile_len: tile_height, period: height },
+            depth,
+            threads,
+        },
+    )
+}
+
+fn soup_on(mut dense: Dense, percent: f64, seed: u64) -> Dense {
+    dense.fill(Soup::new(Density::percent(percent).unwrap(), seed)).unwrap();
+    dense
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+
+    #[test]
+    fn soups_follow_the_reference(
+        plan in plans(), rule in rules(), percent in 0.0..100.0, seed: u64,
+        counts in prop::collection::vec(0..70u64, 1..3),
+    ) {
+        let tori = back_ends().map(|simd| soup_on(Dense::planned(plan, simd).unwrap(), percent, seed));
+        assert_follow_the_reference(tori.collect(), &rule, &counts);
+    }
+
+    /// These leave tiles absent, spread into them at up to one cell a generation, and die out.
+    #[test]
+    fn small_patches_follow_the_reference(
+        plan in plans(), rule in rules(),
+        patches in prop::collection::vec((0..300i64, 0..300i64, any::<[u8; 6]>()), 1..4),
+        counts in prop::collection::vec(0..40u64, 1..5),
+    ) {
+        let tori = back_ends().map(|simd| {
+            let mut dense = Dense::planned(plan, simd).unwrap();
+            for (x, top, rows) in &patches {
+                for (y, &row) in (*top..).zip(rows) {
+                    dense.grid.write_row(*x..x + 8, y, &[row.into()]).unwrap();
+                }
+            }
+            dense
+        });
+        assert_follow_the_reference(tori.collect(), &rule, &counts);
+    }
+
+    #[test]
+    fn a_soup_does_not_depend_on_the_tiles(plan in plans(), seed: u64) {
+        let size = Size::new(plan.x.period as u64, plan.y.period as u64).unwrap();
+        let whole = soup_on(Dense::torus(size, &Options::default()).unwrap(), 40.0, seed);
+        let tiled = soup_on(Dense::planned(plan, Simd::Portable).unwrap(), 40.0, seed);
+        prop_assert!(cells(&whole) == cells(&tiled));
+    }
+}
+
+#[test]
+fn real_plans_follow_the_reference() {
+    for (width, height) in [(1031, 1033), (8501, 131), (3, 300_007), (600_011, 2)] {
+        let size = Size::new(width, height).unwrap();
+        let tori = back_ends().flat_map(|simd| {
+            [1, 2, 5].map(|threads| {
+                let threads = Threads::new(threads).unwrap();
+                let options = Options { simd, threads, ..Options::default() };
+                soup_on(Dense::torus(size, &options).unwrap(), 40.0, 1)
+            })
+        });
+        assert_follow_the_reference(tori.collect(), &Rule::LIFE, &[1, 66]);
+    }
+}
+
+/// Any rule's polynomial is the xor of those of its single counts, so these cover them all.
+#[test]
+fn circuits_are_right_for_all_512_neighbourhoods() {
+    let single_counts = (0..=8).flat_map(|n| [rule_of(1 << n, 0), rule_of(0, 1 << n)]);
+    let size = Size::new(2 * 3 * 512 + 1, 6).unwrap();
+    for rule in single_counts.chain([Rule::LIFE]) {
+        let tori = back_ends().map(|simd| {
+            let mut dense = Dense::torus(size, &Options { simd, ..Options::default() }).unwrap();
+            // At odd and even x and y, since the kernel treats the four differently.
+            for (left, top) in [(0, 0), (0, 3), (3 * 512 + 1, 0), (3 * 512 + 1, 3)] {
+                for (cells, row) in (0..512).flat_map(|cells| (0..3).map(move |row| (cells, row))) {
+                    let (x, word) = (left + 3 * cells, (cells >> (3 * row)) as u64);
+                    dense.grid.write_row(x..x + 3, top + row, &[word]).unwrap();
+                }
+            }
+            dense
+        });
+        assert_follow_the_reference(tori.collect(), &rule, &[1]);
+    }
+}
+
+#[test]
+fn a_cancel_leaves_a_whole_generation() {
+    let size = Size::new(2000, 1500).unwrap();
+    let options = Options { threads: Threads::new(3).unwrap(), ..Options::default() };
+    let mut stopped = soup_on(Dense::torus(size, &options).unwrap(), 40.0, 1);
+    let mut unbroken = stopped.clone();
+
+    let (control, mut generation) = (Control::new(), Generations::default());
+    let result = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while control.progress() < 100.0 {
+                std::thread::yield_now();
+            }
+            control.cancel();
+        });
+        stopped.advance(&Rule::LIFE, &Generations::pow2(100), &mut generation, &control)
+    });
+
+    assert!(matches!(result, Err(Error::Cancelled)));
+    advance(&mut unbroken, &Rule::LIFE, generation.to_u64().unwrap());
+    assert!(cells(&stopped) == cells(&unbroken));
+}
+
+#[test]
+fn plans_use_little_more_than_two_bits_a_cell_and_only_useful_threads() {
+    let options = Options { threads: Threads::new(8).unwrap(), ..Options::default() };
+    let plan = |width, height| Plan::new(Size::new(width, height).unwrap(), &options);
+    let bits_per_cell = |width, height| {
+        8.0 * plan(width, height).memory(options.simd).0 as f64 / (width * height) as f64
+    };
+    assert!(bits_per_cell(65536, 65536) < 2.1);
+    assert!(bits_per_cell(100_003, 99_991) < 2.1);
+    assert!(bits_per_cell(1, 1 << 30) > 128.0, "a row is padded to a whole word");
+    assert_eq!(plan(300, 300).threads, 1);
+    assert_eq!(plan(4096, 4096).threads, 8);
+}

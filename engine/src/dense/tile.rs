@@ -1,0 +1,91 @@
+//! One tile of the store: plain rows of bits, and where its live cells are.
+
+use std::ops::Range;
+
+use crate::bits::{self, Corner};
+use crate::error::{Error, Result};
+use crate::rect::Rect;
+
+#[derive(Clone)]
+pub(super) struct Tile {
+    words: Box<[u64]>,
+    words_per_row: usize,
+    /// Every cell outside this is dead. Writing grows it, and `tighten` shrinks it.
+    live: Rect,
+}
+
+impl Tile {
+    pub fn bytes(width: usize, height: usize) -> u64 {
+        (width.div_ceil(64) * height * size_of::<u64>()) as u64
+    }
+
+    pub fn empty(width: usize, height: usize) -> Result<Self> {
+        let words_per_row = width.div_ceil(64);
+        let words = bytemuck::try_zeroed_slice_box(words_per_row * height);
+        let words = words.map_err(|()| Error::OutOfMemory)?;
+        Ok(Self { words, words_per_row, live: Rect::default() })
+    }
+
+    pub fn live(&self) -> Rect {
+        self.live
+    }
+
+    #[inline(always)]
+    pub fn corner(&self, x: usize, y: usize) -> Corner<&[u64]> {
+        Corner { words: &self.words[y * self.words_per_row..], stride: self.words_per_row, x }
+    }
+
+    /// Overwrites the cells of `area`.
+    #[inline(always)]
+    pub fn write(&mut self, area: Rect, from: Corner<&[u64]>) {
+        let words = &mut self.words[area.top as usize * self.words_per_row..];
+        let to = Corner { words, stride: self.words_per_row, x: area.left as usize };
+        bits::copy(from, to, area.width(), area.height());
+        self.live = self.live.hull(area);
+    }
+
+    /// Overwrites the cells of `area`, and kills all others.
+    #[inline(always)]
+    pub fn replace(&mut self, area: Rect, from: Corner<&[u64]>) {
+        if area.hull(self.live) != area {
+            let words = self.live_rows();
+            self.words[words].fill(0);
+        }
+        self.live = Rect::default();
+        self.write(area, from);
+        self.tighten();
+    }
+
+    /// Shrinks [`Tile::live`] to the bounding box.
+    pub fn tighten(&mut self) {
+        self.live = self.bounding_box();
+    }
+
+    /// The smallest rectangle around the live cells. In a soup, it looks at a few rows only.
+    pub fn bounding_box(&self) -> Rect {
+        let Rect { left, top, right, bottom } = self.live;
+        let (first_word, end_word) = (left as usize / 64, (right as usize).div_ceil(64));
+        let mut row_boxes = (top..bottom).filter_map(|y| {
+            let row = &self.words[y as usize * self.words_per_row..][first_word..end_word];
+            let cells = bits::extent(row)?;
+            Some(Rect::new((64 * first_word + cells.start) as i64, y, cells.len(), 1))
+        });
+        let mut found = row_boxes.next_back().unwrap_or_default();
+        for row_box in row_boxes {
+            found = found.hull(row_box);
+            if (found.left, found.right) == (left, right) {
+                break;
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        self.words[self.live_rows()].iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    fn live_rows(&self) -> Range<usize> {
+        self.live.top as usize * self.words_per_row..self.live.bottom as usize * self.words_per_row
+    }
+}

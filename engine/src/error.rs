@@ -1,0 +1,124 @@
+//! What can go wrong, worded for the person who has to fix it.
+
+use std::fmt::Display;
+use std::io;
+
+use crate::{Bytes, Simd, Size};
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why the engine could not do what it was asked. Each message is one whole line.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A size, rule, density or other value is not valid.
+    #[error(transparent)]
+    Invalid(#[from] InvalidValue),
+
+    /// The CPU lacks the instruction set that was asked for.
+    #[error("this CPU has no {0} instructions; the best that it has is {best}", best = Simd::best())]
+    UnsupportedSimd(Simd),
+
+    /// The torus does not fit in the memory limit. Nothing was allocated.
+    #[error("a {size} torus needs {needed} and the limit is {limit}")]
+    #[non_exhaustive]
+    TooBig {
+        /// The torus.
+        size: Size,
+        /// What it takes to step it, padding included.
+        needed: Bytes,
+        /// What it may take.
+        limit: Bytes,
+    },
+
+    /// The system refused memory that was within the limit.
+    #[error("the system has no more memory for this torus")]
+    OutOfMemory,
+
+    /// The system refused to start threads.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+
+    /// A file could not be read or written.
+    #[error("cannot {action} {name}: {}", describe(cause))]
+    #[non_exhaustive]
+    Io {
+        /// "read" or "write".
+        action: &'static str,
+        /// The file.
+        name: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// A file is not a pattern that can be run.
+    #[error("{name}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Pattern {
+        /// The file.
+        name: String,
+        /// Where the fault is, from 1, if it has a place.
+        line: Option<u64>,
+        /// The fault.
+        cause: String,
+    },
+
+    /// The work was cancelled through its [`Control`](crate::Control).
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn reading(name: impl Display, cause: io::Error) -> Self {
+        Self::Io { action: "read", name: printable(&name.to_string()), cause }
+    }
+
+    pub(crate) fn writing(name: impl Display, cause: io::Error) -> Self {
+        Self::Io { action: "write", name: printable(&name.to_string()), cause }
+    }
+
+    pub(crate) fn in_pattern(name: &str, line: Option<u64>, cause: impl Display) -> Self {
+        Self::Pattern { name: printable(name), line, cause: cause.to_string() }
+    }
+}
+
+/// A value that is not what it has to be, with the reason.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidValue(String);
+
+impl InvalidValue {
+    /// Reads "`value` is not `what`: `why`". A long value is shortened.
+    pub fn new(value: impl Display, what: &str, why: impl Display) -> Self {
+        Self(format!("{} is not {what}: {why}", excerpt(&value.to_string())))
+    }
+}
+
+/// `text` with its control characters spelled out, so that it is one harmless line in a terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 48;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None if text.trim().is_empty() => "an empty value".into(),
+        None => printable(text),
+    }
+}
+
+/// The system's words without its error number.
+fn describe(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    printable(text.split(" (os error").next().unwrap_or_default())
+}

@@ -1,0 +1,175 @@
+use std::ops::Range;
+
+use crate::error::{InvalidValue, Result};
+use crate::format::text::Text;
+use crate::pattern::{Comment, CommentKind, Header};
+use crate::{Generations, Rule, number};
+
+/// The farthest that runs may reach to the right or down. Sums of two such still fit in an `i64`.
+const FARTHEST: i64 = 10i64.pow(18);
+
+/// How much text may come before the cells.
+const LONGEST_HEADER: usize = 16 << 20;
+
+/// Reads up to the first cell.
+pub(in crate::format) fn read_header(text: &mut Text) -> Result<Header> {
+    let mut header = Header::new(Rule::LIFE);
+    // Plain text counts as a title only if a size line follows. Else it may be broken cells.
+    let mut unless_a_title = None;
+    let mut len = 0;
+    while let Some(line) = text.peek_line()? {
+        len += line.len() + 1;
+        let line = line.trim();
+        if let Some(other) = other_format(line).filter(|_| header.comments.is_empty()) {
+            return Err(text.file_fault(format!("this is {other}, and only RLE is supported")));
+        } else if let Some(comment) = line.strip_prefix('#') {
+            read_comment(comment, &mut header).map_err(|invalid| text.fault(invalid))?;
+        } else if is_size_line(line) {
+            read_size_line(line, &mut header).map_err(|invalid| text.fault(invalid))?;
+            text.skip_line()?;
+            return Ok(header);
+        } else if is_cells(line) {
+            return unless_a_title.map_or(Ok(header), Err);
+        } else if !line.is_empty() {
+            let why = "expected a comment, a line such as x = 3, y = 3, or cells";
+            unless_a_title.get_or_insert_with(|| {
+                text.fault(InvalidValue::new(line, "part of an RLE pattern", why))
+            });
+            header.comments.push(Comment::new(CommentKind::Remark, line));
+        }
+        if len > LONGEST_HEADER {
+            let too_long = || text.fault("the text before the cells is over the limit of 16 MiB");
+            return Err(unless_a_title.unwrap_or_else(too_long));
+        }
+        if let Err(error) = text.skip_line() {
+            return Err(unless_a_title.unwrap_or(error));
+        }
+    }
+    let cause =
+        if header.comments.is_empty() { "the file is empty" } else { "it has only comments" };
+    Err(unless_a_title.unwrap_or_else(|| text.file_fault(cause)))
+}
+
+fn other_format(line: &str) -> Option<&'static str> {
+    if line.starts_with("[M2]") {
+        Some("a macrocell file")
+    } else if line.starts_with("#Life 1.0") {
+        Some("a Life 1.05 or 1.06 file")
+    } else if line.starts_with('!') {
+        Some("a plaintext pattern")
+    } else if line.contains('\0') {
+        Some("UTF-16 or not text at all")
+    } else {
+        None
+    }
+}
+
+fn read_comment(comment: &str, header: &mut Header) -> Result<(), InvalidValue> {
+    let (tag, rest) = comment.split_once([' ', '\t']).unwrap_or((comment, ""));
+    let (kind, text) = match tag {
+        "CXRLE" => {
+            return rest.split_whitespace().try_for_each(|field| read_extension(field, header));
+        }
+        "r" => return read_rule(rest, header),
+        "N" => (CommentKind::Name, rest),
+        "O" => (CommentKind::Author, rest),
+        "C" | "c" | "" => (CommentKind::Remark, rest),
+        _ => (CommentKind::Remark, comment),
+    };
+    header.comments.push(Comment::new(kind, text));
+    Ok(())
+}
+
+fn read_extension(field: &str, header: &mut Header) -> Result<(), InvalidValue> {
+    if let Some(position) = field.strip_prefix("Pos=") {
+        let (x, y) = position.split_once(',').unwrap_or_default();
+        let refuse = || InvalidValue::new(field, "a position", "expected Pos=X,Y");
+        header.position =
+            Some(number::coordinate(x).zip(number::coordinate(y)).ok_or_else(refuse)?);
+    } else if let Some(generation) = field.strip_prefix("Gen=") {
+        header.generation = Generations::from_file(generation)?;
+    }
+    Ok(())
+}
+
+fn is_size_line(line: &str) -> bool {
+    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+fn is_cells(line: &str) -> bool {
+    let before_end = line.split('!').next().unwrap_or_default();
+    !before_end.is_empty() && before_end.bytes().all(|byte| b"0123456789bo.A$ \t".contains(&byte))
+}
+
+fn read_size_line(line: &str, header: &mut Header) -> Result<(), InvalidValue> {
+    let refuse =
+        || InvalidValue::new(line, "an RLE header", "expected x = WIDTH, y = HEIGHT, rule = RULE");
+    // The rule comes last, because it may hold commas.
+    let (sizes, rule) = line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
+    let sizes = sizes.to_ascii_lowercase().replace([',', '='], " ");
+    let ["x", width, "y", height] = sizes.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err(refuse());
+    };
+    header.claimed_size =
+        number::saturating(width).zip(number::saturating(height)).ok_or_else(refuse)?;
+    match rule.split_once('=') {
+        Some((_, rule)) => read_rule(rule.trim_end_matches(','), header),
+        None if rule.is_empty() => Ok(()),
+        None => Err(refuse()),
+    }
+}
+
+fn read_rule(text: &str, header: &mut Header) -> Result<(), InvalidValue> {
+    (header.rule, header.topology) = Rule::parse_with_topology(text.trim())?;
+    Ok(())
+}
+
+/// Hands each run of live cells to `add_run(xs, y)`, in reading order. True if `!` ended them.
+pub(in crate::format) fn read_cells(
+    text: &mut Text,
+    mut add_run: impl FnMut(Range<i64>, i64) -> Result<()>,
+) -> Result<bool> {
+    const TOO_FAR: &str = "a run reaches past the limit of 10^18 cells";
+    let (mut x, mut y) = (0, 0);
+    let mut count: Option<i64> = None;
+    while let Some(byte) = text.byte()? {
+        let len = count.unwrap_or(1);
+        match byte {
+            b'0'..=b'9' => {
+                let tens = count.unwrap_or(0).saturating_mul(10);
+                if tens > FARTHEST {
+                    return Err(text.fault(TOO_FAR));
+                }
+                count = Some(tens + i64::from(byte - b'0'));
+                continue;
+            }
+            b' ' | b'\t' | b'\n' => continue,
+            b'#' => {
+                text.skip_line()?;
+                continue;
+            }
+            b'!' => return Ok(true),
+            b'b' | b'.' | b'o' | b'A' | b'$' if len == 0 => {
+                return Err(text.fault("a run has a count of 0"));
+            }
+            b'b' | b'.' => x += len,
+            b'o' | b'A' => {
+                add_run(x..x + len, y)?;
+                x += len;
+            }
+            b'$' => (x, y) = (0, y + len),
+            _ => {
+                let shown = byte.escape_ascii();
+                return Err(text.fault(format!("'{shown}' is not a cell: expected b, o, $ or !")));
+            }
+        }
+        if x.max(y) > FARTHEST {
+            return Err(text.fault(TOO_FAR));
+        }
+        count = None;
+    }
+    match count {
+        Some(_) => Err(text.file_fault("the file is cut short: it ends with a count")),
+        None => Ok(false),
+    }
+}

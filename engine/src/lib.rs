@@ -1,0 +1,55 @@
+//! Conway's Life and every other B/S rule, as fast as the CPU allows.
+//!
+//! [`Universe`] is the one type that most callers need:
+//!
+//! ```
+//! use warplife_engine::{Density, Rule, Size, Universe};
+//!
+//! let size = Size::new(1000, 700)?;
+//! let mut torus = Universe::random(size, Rule::LIFE, Density::percent(40.0)?, 7)?;
+//! torus.advance(1_000)?;
+//! println!("{} cells are alive at generation {}", torus.population(), torus.generation());
+//! # Ok::<(), warplife_engine::Error>(())
+//! ```
+//!
+//! The cells depend only on the size, rule, density and seed: never on the instruction set or the
+//! threads, which [`Options`] chooses. Values such as [`Size`] and [`Rule`] are checked where they
+//! are made, and all of them can be parsed from text.
+
+mod bits;
+mod control;
+mod dense;
+mod error;
+mod format;
+mod generations;
+mod memory;
+mod number;
+mod options;
+mod output;
+mod pattern;
+pub mod raster;
+mod rect;
+pub mod reference;
+mod region;
+mod rule;
+mod simd;
+mod soup;
+#[cfg(test)]
+mod testing;
+mod topology;
+mod universe;
+
+pub use control::Control;
+pub use error::{Error, InvalidValue, Result, printable};
+pub use format::{Format, PatternFile};
+pub use generations::Generations;
+pub use memory::Bytes;
+pub use num_bigint::{BigInt, BigUint};
+pub use options::{Options, Threads};
+pub use output::OutputFile;
+pub use region::Region;
+pub use rule::Rule;
+pub use simd::Simd;
+pub use soup::Density;
+pub use topology::{Size, Topology};
+pub use universe::Universe;

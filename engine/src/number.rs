@@ -1,0 +1,26 @@
+//! Numbers in text, without the signs and separators that the usual parsers let through.
+
+use num_bigint::BigInt;
+
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The number that `text` spells in plain digits, or `u64::MAX` if it is larger than that.
+pub(crate) fn saturating(text: &str) -> Option<u64> {
+    let digits = text.trim();
+    is_digits(digits).then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+/// The number that `text` spells in plain digits with at most one decimal point.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim();
+    is_digits(&text.replacen('.', "", 1)).then(|| text.parse().ok())?
+}
+
+/// A signed coordinate. The limit on its length keeps parsing quick.
+pub(crate) fn coordinate(text: &str) -> Option<BigInt> {
+    let text = text.trim();
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    (is_digits(digits) && digits.len() <= 1000).then(|| text.parse().ok())?
+}

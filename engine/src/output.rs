@@ -1,0 +1,119 @@
+//! Writing a file so that nothing is lost.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// A file that is written under a temporary name and takes its real one when it is complete.
+/// Until then, and if it is dropped, an older file of that name stays as it was.
+///
+/// A symbolic link is followed, and a pipe or device is written to directly.
+///
+/// ```
+/// use std::io::Write;
+/// use warplife_engine::OutputFile;
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let path = folder.path().join("notes.txt");
+/// OutputFile::create(&path)?.write(|out| out.write_all(b"whole or absent"))?;
+/// assert!(path.exists());
+/// # Ok::<(), warplife_engine::Error>(())
+/// ```
+pub struct OutputFile {
+    name: PathBuf,
+    file: File,
+    /// The temporary name and the real one. `None` for a pipe or device.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    /// Opens the file for writing. For a pipe, this waits for its reader.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::open(path).map_err(|error| Error::writing(path.display(), error))
+    }
+
+    /// Finds out whether [`OutputFile::create`] would work, and leaves nothing behind.
+    pub fn check(path: impl AsRef<Path>) -> Result<()> {
+        if Self::is_stream(&path) { Ok(()) } else { Self::create(path).map(drop) }
+    }
+
+    /// Whether `path` leads to a pipe, a device or an open file descriptor.
+    pub fn is_stream(path: impl AsRef<Path>) -> bool {
+        let path = path.as_ref();
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|descriptors| cfg!(unix) && path.starts_with(descriptors));
+        fs::metadata(path).is_ok_and(|it| !it.is_dir() && (is_descriptor || !it.is_file()))
+    }
+
+    /// The name that it has meanwhile, for a program to remove if it exits without unwinding.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.rename.as_ref().map(|(temporary, _)| temporary.as_ref())
+    }
+
+    /// Has `contents` write the file, and then gives it its real name.
+    pub fn write(mut self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let written = contents(&mut self.file).and_then(|()| {
+            let Some((temporary, target)) = self.rename else { return Ok(()) };
+            self.file.sync_all()?;
+            drop(self.file);
+            temporary.persist(target).map_err(|failure| failure.error)
+        });
+        written.map_err(|error| Error::writing(self.name.display(), error))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let name = path.into();
+        if Self::is_stream(path) {
+            return Ok(Self {
+                name,
+                file: OpenOptions::new().append(true).open(path)?,
+                rename: None,
+            });
+        }
+        let target = follow_links(path)?;
+        let folder =
+            target.parent().filter(|folder| folder != &Path::new("")).unwrap_or(".".as_ref());
+        if !folder.is_dir() {
+            let cause = format!("there is no folder {}", folder.display());
+            return Err(io::Error::new(ErrorKind::NotFound, cause));
+        }
+        // A rename would replace a file that is protected from writing, so ask the system first.
+        let old_permissions = match OpenOptions::new().write(true).open(&target) {
+            Ok(old) => Some(old.metadata()?.permissions()),
+            Err(error) if error.kind() == ErrorKind::NotFound && !ends_with_separator(&target) => {
+                None
+            }
+            Err(error) => return Err(error),
+        };
+        // `tempfile` alone would make the file private to its owner.
+        let create = |path: &Path| File::create_new(path);
+        let temporary = tempfile::Builder::new().prefix(".warplife-").make_in(folder, create)?;
+        let (file, temporary) = temporary.into_parts();
+        if let Some(permissions) = old_permissions {
+            file.set_permissions(permissions)?;
+        }
+        Ok(Self { name, file, rename: Some((temporary, target)) })
+    }
+}
+
+/// Where a chain of links ends, even if nothing is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(link) => path = path.parent().unwrap_or("".as_ref()).join(link),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+fn ends_with_separator(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
+}

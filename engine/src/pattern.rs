@@ -1,0 +1,119 @@
+//! What a pattern file says about its cells, and putting those cells on a torus.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+use num_traits::{Euclid, ToPrimitive};
+
+use crate::bits;
+use crate::dense::Grid;
+use crate::error::Result;
+use crate::rect::Rect;
+use crate::{Generations, Rule, Size, Topology};
+
+/// Everything in a pattern file but its cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub rule: Rule,
+    pub topology: Option<Topology>,
+    pub generation: Generations,
+    /// Where the file's first cell goes.
+    pub position: Option<(BigInt, BigInt)>,
+    /// The width and height that the file claims. Only a hint: the cells may disagree.
+    pub claimed_size: (u64, u64),
+    pub comments: Vec<Comment>,
+}
+
+impl Header {
+    pub fn new(rule: Rule) -> Self {
+        let (generation, comments) = (Generations::default(), Vec::new());
+        Self { rule, topology: None, generation, position: None, claimed_size: (0, 0), comments }
+    }
+
+    /// Where Golly puts the file's first cell on a torus, counted from the torus's top left.
+    pub fn corner_on(&self, torus: Size) -> (BigInt, BigInt) {
+        let (left, top) = torus.top_left();
+        let (width, height) = self.claimed_size;
+        let fits = (1..=torus.width()).contains(&width) && (1..=torus.height()).contains(&height);
+        match &self.position {
+            Some((x, y)) => (x - left, y - top),
+            None if fits => {
+                ((-(width as i64 / 2) - left).into(), (-(height as i64 / 2) - top).into())
+            }
+            None => (0.into(), 0.into()),
+        }
+    }
+}
+
+/// One line of a file's comments, free of control characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Comment {
+    pub kind: CommentKind,
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommentKind {
+    Name,
+    Author,
+    Remark,
+}
+
+impl Comment {
+    pub fn new(kind: CommentKind, text: &str) -> Self {
+        Self { kind, text: text.replace(char::is_control, " ").trim_end().into() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// Takes runs of live cells in reading order, and writes them to a torus a row at a time. A pattern
+/// that proves too large is still measured to its end, for the error message.
+pub(crate) struct TorusWriter<'a> {
+    grid: &'a mut Grid,
+    /// Where the pattern's (0, 0) goes.
+    corner: (i64, i64),
+    /// Around all runs so far, in the pattern's coordinates.
+    bounds: Rect,
+    /// The part of the current row that `words` holds.
+    row: Rect,
+    words: Vec<u64>,
+}
+
+impl<'a> TorusWriter<'a> {
+    pub fn new(grid: &'a mut Grid, corner: &(BigInt, BigInt)) -> Self {
+        let wrap = |at: &BigInt, period: i64| at.rem_euclid(&period.into()).to_i64().unwrap_or(0);
+        let corner = (wrap(&corner.0, grid.area().right), wrap(&corner.1, grid.area().bottom));
+        Self { grid, corner, bounds: Rect::default(), row: Rect::default(), words: Vec::new() }
+    }
+
+    pub fn add_run(&mut self, xs: Range<i64>, y: i64) -> Result<()> {
+        let run = Rect { left: xs.start, top: y, right: xs.end, bottom: y + 1 };
+        self.bounds = self.bounds.hull(run);
+        if !self.bounds.fits_in(self.grid.area()) {
+            return Ok(());
+        }
+        if y != self.row.top {
+            self.write_row()?;
+        }
+        self.row = self.row.hull(run);
+        self.words.resize(self.row.width().div_ceil(64), 0);
+        bits::set(&mut self.words, self.row.width() - run.width()..self.row.width());
+        Ok(())
+    }
+
+    /// The pattern's bounding box, in its own coordinates.
+    pub fn finish(mut self) -> Result<Rect> {
+        self.write_row()?;
+        Ok(self.bounds)
+    }
+
+    fn write_row(&mut self) -> Result<()> {
+        let row = std::mem::take(&mut self.row).moved(self.corner.0, self.corner.1);
+        self.grid.write_row(row.left..row.right, row.top, &self.words)?;
+        self.words.clear();
+        Ok(())
+    }
+}

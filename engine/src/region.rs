@@ -1,0 +1,61 @@
+//! Rectangles of cells, anywhere and of any size.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::error::InvalidValue;
+use crate::{Size, number};
+
+/// A rectangle of cells in Golly's coordinates: x grows to the right, and y downwards.
+///
+/// ```
+/// use warplife_engine::{Region, Size};
+///
+/// assert_eq!("-5,-2,10,4".parse(), Ok(Region::from(Size::new(10, 4)?)));
+/// # Ok::<(), warplife_engine::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The x of the first column.
+    pub left: BigInt,
+    /// The y of the first row.
+    pub top: BigInt,
+    /// The number of columns.
+    pub width: BigUint,
+    /// The number of rows.
+    pub height: BigUint,
+}
+
+impl From<Size> for Region {
+    /// The whole of a bounded grid.
+    fn from(size: Size) -> Self {
+        let (left, top) = size.top_left();
+        let (width, height) = (size.width().into(), size.height().into());
+        Self { left: left.into(), top: top.into(), width, height }
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{},{}", self.left, self.top, self.width, self.height)
+    }
+}
+
+impl FromStr for Region {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        let parse = || {
+            let numbers: Option<Vec<BigInt>> = text.split(',').map(number::coordinate).collect();
+            let [left, top, width, height] = numbers?.try_into().ok()?;
+            let side = |side: BigInt| side.to_biguint().filter(|side| side.bits() > 0);
+            Some(Self { left, top, width: side(width)?, height: side(height)? })
+        };
+        parse().ok_or_else(|| {
+            let why = "write LEFT,TOP,WIDTH,HEIGHT with sides of at least 1, as in -50,-50,100,100";
+            InvalidValue::new(text, "a region", why)
+        })
+    }
+}

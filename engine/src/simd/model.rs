@@ -1,0 +1,83 @@
+//! A vector of AVX-512's shape in plain Rust, so that its layout and its ternary circuits are
+//! tested on CPUs without it.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::{Piece, Vector};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Model512([u64; 8]);
+
+impl Model512 {
+    fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(from_fn(|i| operation(self.0[i], other.0[i])))
+    }
+
+    fn pieces(self) -> [u128; 4] {
+        cast(self)
+    }
+}
+
+impl BitAnd for Model512 {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, u64::bitand)
+    }
+}
+
+impl BitOr for Model512 {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, u64::bitor)
+    }
+}
+
+impl BitXor for Model512 {
+    type Output = Self;
+    fn bitxor(self, other: Self) -> Self {
+        self.zip(other, u64::bitxor)
+    }
+}
+
+impl Vector for Model512 {
+    const HAS_TERNARY: bool = true;
+
+    fn splat(word: u64) -> Self {
+        Self([word; 8])
+    }
+
+    fn load(pieces: &[Piece], stride: usize) -> Self {
+        cast([0, 1, 2, 3].map(|i| pieces[i * stride]))
+    }
+
+    fn store(self, pieces: &mut [Piece], stride: usize) {
+        for (i, piece) in self.pieces().into_iter().enumerate() {
+            pieces[i * stride] = cast(piece);
+        }
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    fn shift_up(self, bits: i32) -> Self {
+        Self(self.0.map(|word| word << bits))
+    }
+
+    fn shift_down(self, bits: i32) -> Self {
+        Self(self.0.map(|word| word >> bits))
+    }
+
+    fn slide_bytes(self, next: Self) -> Self {
+        cast([0, 1, 2, 3].map(|i| self.pieces()[i] >> 8 | next.pieces()[i] << 120))
+    }
+
+    fn slide_pieces(self, next: Self) -> Self {
+        let [_, second, third, fourth] = self.pieces();
+        cast([second, third, fourth, next.pieces()[0]])
+    }
+}

@@ -1,0 +1,52 @@
+//! 128-bit vectors from `wide`: SSE2 on x86-64, NEON on Arm, plain words elsewhere.
+
+use wide::u64x2;
+
+use super::{Job, Piece, Vector};
+
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<u64x2>()
+}
+
+impl Vector for u64x2 {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self::from_array([word; 2])
+    }
+
+    #[inline(always)]
+    fn load(pieces: &[Piece], _stride: usize) -> Self {
+        Self::from_array(pieces[0])
+    }
+
+    #[inline(always)]
+    fn store(self, pieces: &mut [Piece], _stride: usize) {
+        pieces[0] = self.to_array();
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & !other
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: i32) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: i32) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn slide_bytes(self, next: Self) -> Self {
+        let following = Self::from_array([self.to_array()[1], next.to_array()[0]]);
+        self.shift_down(8) | following.shift_up(56)
+    }
+
+    #[inline(always)]
+    fn slide_pieces(self, next: Self) -> Self {
+        next
+    }
+}
