@@ -1,1 +1,52 @@
-fn main() {}
+//! The `warplife` command: flags in, reports out.
+
+mod bench;
+mod failure;
+mod interrupt;
+mod output;
+mod progress;
+mod report;
+mod run;
+mod terminal;
+mod world_flags;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use warplife_worlds::{Registry, life};
+
+const EXAMPLES: &str = "\
+Examples:
+  warplife run --size 16384 -g 1000
+  warplife run --size 1920x1080 --seed 7 -g 500 -o soup.png
+  warplife run saved.rle -g 1e4 -o later.rle
+  warplife bench";
+
+/// A very fast Game of Life.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a random torus or a pattern file, and report or save the result
+    Run(Box<run::Flags>),
+    /// Measure throughput by size, instruction set and threads
+    Bench(bench::Flags),
+}
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return failure::report_parse_error(&error),
+    };
+    let registry = Registry::new([life::KIND]);
+    let outcome = match cli.command {
+        Command::Run(flags) => run::run(&flags, &registry),
+        Command::Bench(flags) => bench::run(&flags),
+    };
+    outcome.unwrap_or_else(|error| failure::report(&error))
+}

@@ -1,0 +1,73 @@
+//! `warplife run`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use warplife_engine::Generations;
+use warplife_worlds::Registry;
+
+use crate::failure::{INTERRUPTED, WrongFlags};
+use crate::interrupt::Interrupts;
+use crate::output::{Output, OutputFlags};
+use crate::progress;
+use crate::report::Report;
+use crate::terminal::{self, grouped, say};
+use crate::world_flags::WorldFlags;
+
+#[derive(Args)]
+pub struct Flags {
+    /// How far to advance, exactly: 1000, 1_000_000, 1e18, 2^100
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    generations: Generations,
+
+    /// Print one JSON object instead of the summary
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    world: WorldFlags,
+
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
+    let output = flags.output.output()?;
+    let output_takes_stdout = output.as_ref().is_some_and(Output::is_standard_output);
+    if flags.json && output_takes_stdout {
+        bail!(WrongFlags("--json and -o - cannot both have standard output".into()));
+    }
+    let interrupts = Interrupts::catch()?;
+    output.iter().try_for_each(Output::check_path)?;
+
+    let mut world = progress::spinner("making the world", || flags.world.create(registry))?;
+    interrupts.world_is_ready();
+    world.warnings().iter().for_each(|warning| say(format!("warning: {warning}")));
+    output.iter().try_for_each(|output| output.check_picture(&*world))?;
+
+    let start = world.generation();
+    let (outcome, time) = progress::advance(&mut *world, &flags.generations, &interrupts.control);
+    let interrupted = outcome.as_ref().is_err_and(|error| error.is_cancelled());
+    if interrupted {
+        let writing = output.as_ref().map_or("", |_| "; saving it (Ctrl-C again abandons that)");
+        say(format!("interrupted at generation {}{writing}", grouped(world.generation())));
+    }
+
+    // Even after a failure the world stands at a whole generation, which is worth keeping.
+    let saved = output.map(|output| output.write(&*world, &interrupts)).transpose()?;
+    if !interrupted {
+        outcome?;
+    }
+
+    let file = flags.world.file.as_deref();
+    let report = Report { world: &*world, file, start, time, interrupted, saved };
+    if flags.json {
+        terminal::print(report.json())?;
+    } else if output_takes_stdout {
+        report.summary().lines().for_each(say);
+    } else {
+        terminal::print(report.summary())?;
+    }
+    Ok(if interrupts.control.is_cancelled() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}

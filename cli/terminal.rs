@@ -1,0 +1,71 @@
+//! Text for people: messages, and numbers that are easy to read.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use warplife_engine::printable;
+
+/// One line on standard error. It may hold users' text, so control characters are spelled out.
+pub fn say(message: impl Display) {
+    // With nowhere to complain to, a failure here is ignored.
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+/// Writes to standard output without `println!`'s panic on a closed pipe.
+pub fn print(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{text}")
+}
+
+/// Labels and values in two columns.
+pub fn labelled(lines: &[(&str, String)]) -> String {
+    let line = |(label, value): &(&str, String)| format!("{label:<12}{}", printable(value));
+    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// Three significant digits and a word, as in `12.3 billion`.
+pub fn rounded(number: f64) -> String {
+    let words = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
+    let (unit, word) = words.into_iter().find(|&(unit, _)| number >= unit).unwrap_or((1.0, ""));
+    match number / unit {
+        amount if amount >= 1e6 => format!("{number:.2e}"),
+        amount if amount >= 99.95 => grouped(amount.round()) + word,
+        amount if amount >= 9.995 => format!("{amount:.1}{word}"),
+        amount => format!("{amount:.2}{word}"),
+    }
+}
+
+pub fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 6] = [
+        (31_557_600.0, "years"),
+        (86_400.0, "days"),
+        (3600.0, "h"),
+        (60.0, "min"),
+        (1.0, "s"),
+        (1e-3, "ms"),
+    ];
+    let (unit, name) = UNITS.into_iter().find(|&(unit, _)| seconds >= unit).unwrap_or(UNITS[5]);
+    format!("{} {name}", rounded(seconds / unit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_readable_at_any_size() {
+        assert_eq!([grouped(0), grouped(999), grouped(1234567)], ["0", "999", "1,234,567"]);
+        assert_eq!(
+            [rounded(1.5), rounded(12345.0), rounded(1.234e11)],
+            ["1.50", "12,345", "123 billion"]
+        );
+        assert_eq!([duration(0.0123), duration(90.0)], ["12.3 ms", "1.50 min"]);
+        assert_eq!(duration(1e30), "3.17e22 years");
+    }
+}

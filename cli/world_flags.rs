@@ -1,0 +1,103 @@
+//! The flags that say which world to make.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use warplife_engine::{
+    Bytes, Density, InvalidValue, Options, PatternFile, Rule, Simd, Size, Threads, Topology,
+};
+use warplife_worlds::{Registry, Settings, World};
+
+use crate::failure::WrongFlags;
+
+#[derive(Args)]
+#[command(next_help_heading = "World options")]
+pub struct WorldFlags {
+    /// An RLE pattern, or - for standard input [default: a random torus]
+    #[arg(help_heading = None)]
+    pub file: Option<PathBuf>,
+
+    /// The torus, as in 512x384, or 512 for a square. FILE is centred on it [default: 1024]
+    #[arg(long, value_name = "WxH", allow_negative_numbers = true)]
+    size: Option<Size>,
+
+    /// Percent of random cells that are alive, 0 to 100 [default: 40]
+    #[arg(long, value_name = "P", conflicts_with = "file", allow_negative_numbers = true)]
+    density: Option<Density>,
+
+    /// The same seed gives the same cells [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// A B/S rule, as in B36/S23, perhaps with a torus: B3/S23:T30,20 [default: FILE's, or B3/S23]
+    #[arg(long, value_name = "R", value_parser = Rule::parse_with_topology)]
+    rule: Option<(Rule, Option<Topology>)>,
+
+    /// How to advance
+    #[arg(long, value_parser = ["auto", "dense"], default_value = "auto")]
+    engine: String,
+
+    /// The instruction set: auto, portable, avx2 or avx512
+    #[arg(long, value_name = "SET", value_parser = parse_simd, default_value = "auto")]
+    simd: Simd,
+
+    /// The most threads to use [default: all cores]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    threads: Option<Threads>,
+
+    /// The most memory to use, as in 2G [default: three quarters of the machine's]
+    #[arg(long, value_name = "AMOUNT")]
+    memory: Option<Bytes>,
+
+    /// The kind of world
+    #[arg(long, value_name = "NAME", default_value = "life")]
+    world: String,
+}
+
+impl WorldFlags {
+    pub fn create(&self, registry: &Registry) -> Result<Box<dyn World>> {
+        let mut settings = Settings::default();
+        settings.size = self.size()?;
+        settings.density = self.density;
+        settings.seed = self.seed;
+        settings.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
+        settings.options = self.options();
+        settings.pattern = self.file.as_deref().map(open_pattern).transpose()?;
+        Ok(registry.create(&self.world, settings)?)
+    }
+
+    fn size(&self) -> Result<Option<Size>> {
+        let of_rule = self.rule.as_ref().and_then(|(_, topology)| topology.as_ref()?.size());
+        if let Some((size, of_rule)) = self.size.zip(of_rule).filter(|(a, b)| a != b) {
+            bail!(WrongFlags(format!("--size {size} contradicts the {of_rule} torus of --rule")));
+        }
+        Ok(self.size.or(of_rule))
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.simd = self.simd;
+        options.threads = self.threads.unwrap_or(options.threads);
+        options.memory = self.memory.unwrap_or(options.memory);
+        options
+    }
+}
+
+pub fn open_pattern(path: &Path) -> warplife_engine::Result<PatternFile> {
+    if path == "-" {
+        PatternFile::from_reader(io::stdin(), "standard input")
+    } else {
+        PatternFile::open(path)
+    }
+}
+
+pub fn parse_simd(text: &str) -> Result<Simd, InvalidValue> {
+    if text.eq_ignore_ascii_case("auto") { Ok(Simd::best()) } else { text.parse() }
+}
+
+fn parse_seed(text: &str) -> Result<u64, InvalidValue> {
+    let refuse = |_| InvalidValue::new(text, "a seed", "use a whole number from 0 to 2^64 - 1");
+    text.parse().map_err(refuse)
+}

@@ -1,0 +1,28 @@
+//! What a new world is made from.
+
+use warplife_engine::{Density, Options, PatternFile, Rule, Size};
+
+/// The settings that worlds have in common. What is `None` is left to the world.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The first cells. Without it, they are random.
+    pub pattern: Option<PatternFile>,
+    /// The size of the torus.
+    pub size: Option<Size>,
+    /// The share of random cells that are alive.
+    pub density: Option<Density>,
+    /// Decides everything random.
+    pub seed: Option<u64>,
+    /// Replaces the pattern's rule.
+    pub rule: Option<Rule>,
+    /// How the world may use the machine.
+    pub options: Options,
+}
+
+impl Settings {
+    /// The seed that was given, or a fresh one of at most ten digits, which is easy to type again.
+    pub fn seed_or_fresh(&self) -> u64 {
+        self.seed.unwrap_or_else(|| rand::random::<u32>().into())
+    }
+}
