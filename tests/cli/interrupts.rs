@@ -1,0 +1,77 @@
+//! Ctrl-C and SIGTERM.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// Starts a run that reads `pattern` from standard input. Input that is larger than a pipe's buffer
+/// is taken only once the program reads, and by then it catches signals.
+fn start(sandbox: &Sandbox, flags: &str, pattern: &str) -> Child {
+    let mut command = sandbox.command(&format!("run - {flags}"));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let input = "\n".repeat(1 << 18) + pattern;
+    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    child
+}
+
+#[test]
+fn a_signal_stops_the_run_and_saves_the_generation_reached() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run --size 301x203 --seed 1 --rule B2/S -g 0 -o start.rle").success();
+    for name in ["INT", "TERM"] {
+        let mut child = start(&sandbox, "-g 1e18 -o out.rle --json", &sandbox.read("start.rle"));
+        drop(child.stdin.take());
+        sleep(Duration::from_millis(200));
+        signal(&child, name);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(report["interrupted"], true);
+        let generation = report["generation"].as_str().unwrap();
+        let unbroken = sandbox.stdout(&format!("run start.rle -g {generation} -o -"));
+        assert!(sandbox.read("out.rle") == unbroken);
+    }
+}
+
+#[test]
+fn a_second_signal_abandons_the_write_and_leaves_no_stray_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.png", "old");
+    // The largest picture that there can be, which takes seconds.
+    let mut child = start(&sandbox, "--size 16 -g 0 --scale 1024 -o out.png", "3o!");
+    drop(child.stdin.take());
+    while sandbox.file_names().len() < 2 {
+        assert!(child.try_wait().unwrap().is_none(), "it never began to write");
+        sleep(Duration::from_millis(1));
+    }
+    signal(&child, "INT");
+    sleep(Duration::from_millis(200));
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        (sandbox.read("out.png"), sandbox.file_names()),
+        ("old".into(), vec!["out.png".into()])
+    );
+}
+
+#[test]
+fn a_signal_ends_a_wait_for_input() {
+    let sandbox = Sandbox::new();
+    let mut child = start(&sandbox, "-g 1 -o out.rle", "");
+    let _still_open = child.stdin.take();
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(sandbox.file_names().is_empty());
+}

@@ -1,0 +1,11 @@
+//! Tests of the built binary.
+
+mod bench;
+mod cases;
+mod errors;
+mod golly;
+#[cfg(unix)]
+mod interrupts;
+mod output;
+mod run;
+mod sandbox;
