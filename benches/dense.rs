@@ -2,13 +2,15 @@
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use warplife_engine::{Density, Format, Options, PatternFile, Rule, Simd, Size, Threads, Universe};
+use warplife_engine::{
+    Density, Engine, Format, Options, PatternFile, Rule, Simd, Size, Threads, Universe,
+};
 
 const GENERATIONS: u64 = 256;
 
 fn one_thread() -> Options {
     let mut options = Options::default();
-    options.threads = Threads::ONE;
+    (options.engine, options.threads) = (Engine::Dense, Threads::ONE);
     options
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use warplife_engine::{Density, Error, Options, Rule, Simd, Size, Threads, Universe};
+use warplife_engine::{Density, Engine, Error, Options, Rule, Simd, Size, Threads, Universe};
 
 use crate::terminal::{print, say};
 use crate::world_flags::parse_simd;
@@ -25,7 +25,7 @@ const OLDEST_SOUP: u64 = 1024;
 #[derive(Args)]
 pub struct Flags {
     /// Only these tori, as in 4096,1000x700 [default: 256,1024,4096,16384]
-    #[arg(long, value_name = "WxH", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "WxH", value_delimiter = ',', allow_hyphen_values = true)]
     size: Vec<Size>,
 
     /// A B/S rule
@@ -37,11 +37,11 @@ pub struct Flags {
     simd: Vec<Simd>,
 
     /// Only these numbers of threads [default: 1 and all cores]
-    #[arg(long, value_name = "N", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_delimiter = ',', allow_hyphen_values = true)]
     threads: Vec<Threads>,
 
     /// Measurements for each row
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_REPEAT, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_REPEAT, allow_hyphen_values = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeat: u32,
 
@@ -63,7 +63,7 @@ pub fn run(flags: &Flags) -> Result<ExitCode> {
         for &simd in or_default(&flags.simd, &default_sets) {
             for &threads in or_default(&flags.threads, &default_threads) {
                 let mut options = Options::default();
-                (options.simd, options.threads) = (simd, threads);
+                (options.engine, options.simd, options.threads) = (Engine::Dense, simd, threads);
                 // An empty torus costs nothing, and finds a refusal before the table has begun.
                 Universe::empty_with(size, flags.rule.clone(), &options)?;
                 rows.push((size, options));

@@ -20,15 +20,13 @@ pub const INTERRUPTED: u8 = 130;
 pub struct WrongFlags(pub String);
 
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    // Whoever read standard output has all that they wanted.
-    if error
-        .downcast_ref()
-        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     let (cause, wrong_flags) = match error.downcast_ref() {
-        Some(worlds::Error::Engine(cause)) => (Some(cause), false),
+        Some(worlds::Error::Engine(cause)) => {
+            (Some(cause), matches!(cause, engine::Error::NotPowersOfTwo(_)))
+        }
         Some(worlds::Error::Settings(_)) => (None, true),
         _ => (error.downcast_ref(), error.is::<WrongFlags>()),
     };
@@ -36,13 +34,19 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(if wrong_flags { WRONG_FLAGS } else { FAILED })
 }
 
+/// Whoever read standard output has all that they wanted.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 /// The engine knows no flags, so the way out is added here.
 fn advice(error: &engine::Error) -> &'static str {
     match error {
         engine::Error::TooBig { needed, .. } if *needed > engine::Bytes::of_machine() => {
-            "; that is more than this machine has, so use a smaller --size"
+            "; that is more than this machine has"
         }
-        engine::Error::TooBig { .. } => "; use a smaller --size or raise --memory",
+        engine::Error::TooBig { .. } | engine::Error::Outgrown(_) => "; raise --memory",
+        engine::Error::TooFar | engine::Error::NotPowersOfTwo(_) => "; use --engine auto",
         engine::Error::UnsupportedSimd(_) => "; leave out --simd to use that",
         engine::Error::Threads(_) => "; use fewer --threads",
         _ => "",

@@ -15,13 +15,13 @@ use crate::terminal::say;
 /// `timeout` and some supervisors deliver one request as two signals, to the process and its group.
 const ECHO: Duration = Duration::from_millis(20);
 
-/// How long a world that is still being made gets to become something that can be saved.
+/// How long a file that is still being read gets to become something that can be saved.
 const GRACE: Duration = Duration::from_millis(800);
 
 #[derive(Default)]
 pub struct Interrupts {
     pub control: Control,
-    has_world: AtomicBool,
+    is_worth_waiting: AtomicBool,
     unfinished_file: Mutex<Option<PathBuf>>,
 }
 
@@ -35,15 +35,15 @@ impl Interrupts {
                 shared.stop();
             }
             Some(since) if since < ECHO => {}
-            Some(_) => shared.abandon(),
+            Some(_) => shared.abandon("interrupted again; nothing was saved"),
         })
         .context("cannot catch Ctrl-C")?;
         Ok(interrupts)
     }
 
-    /// From now on, there is something to save.
-    pub fn world_is_ready(&self) {
-        self.has_world.store(true, SeqCst);
+    /// From now on, there is or will soon be something to save.
+    pub fn wait_for_the_result(&self) {
+        self.is_worth_waiting.store(true, SeqCst);
     }
 
     /// Creates a file whose temporary is removed if the program is abandoned.
@@ -63,19 +63,19 @@ impl Interrupts {
         let shared = Arc::clone(self);
         thread::spawn(move || {
             thread::sleep(GRACE);
-            if !shared.has_world.load(SeqCst) {
-                shared.abandon();
+            if !shared.is_worth_waiting.load(SeqCst) {
+                shared.abandon("interrupted before the run began; nothing was saved");
             }
         });
     }
 
-    fn abandon(&self) {
+    fn abandon(&self, message: &str) {
         // Held until the exit, so that no other file is begun.
         let unfinished = self.unfinished_file();
         if let Some(path) = unfinished.as_ref() {
             let _ = fs::remove_file(path);
         }
-        say("abandoned");
+        say(message);
         process::exit(INTERRUPTED.into());
     }
 

@@ -2,6 +2,7 @@
 
 mod bench;
 mod failure;
+mod info;
 mod interrupt;
 mod output;
 mod progress;
@@ -19,7 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   warplife run --size 16384 -g 1000
   warplife run --size 1920x1080 --seed 7 -g 500 -o soup.png
-  warplife run saved.rle -g 1e4 -o later.rle
+  warplife run gun.rle -g 2^100 -o far.mc
+  warplife info far.mc
   warplife bench";
 
 /// A very fast Game of Life.
@@ -32,8 +34,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Advance a random torus or a pattern file, and report or save the result
+    /// Advance random cells or a pattern file, and report or save the result
     Run(Box<run::Flags>),
+    /// Describe a pattern file
+    Info(info::Flags),
     /// Measure throughput by size, instruction set and threads
     Bench(bench::Flags),
 }
@@ -46,6 +50,7 @@ fn main() -> ExitCode {
     let registry = Registry::new([life::KIND]);
     let outcome = match cli.command {
         Command::Run(flags) => run::run(&flags, &registry),
+        Command::Info(flags) => info::run(&flags),
         Command::Bench(flags) => bench::run(&flags),
     };
     outcome.unwrap_or_else(|error| failure::report(&error))

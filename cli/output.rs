@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use warplife_engine::raster::{Scale, Viewport};
 use warplife_engine::{Format, InvalidValue, OutputFile, Region};
-use warplife_worlds::{Frame, World};
+use warplife_worlds::{World, write_png};
 
 use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
 use crate::progress;
+use crate::terminal::say;
 
 /// A picture is scaled down until its sides are at most this, unless `--scale` is given.
 const LONGEST_SIDE: u32 = 4096;
@@ -19,20 +20,20 @@ const LONGEST_SIDE: u32 = 4096;
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Save the result as .rle, .rle.gz or .png; - is standard output
+    /// Save the result as .rle, .mc or .cells, each also with .gz, or as .png; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// What to write, if OUT's ending does not say: rle, rle.gz or png
+    /// What to write, if OUT's ending does not say: rle, mc.gz, png and so on
     #[arg(long, requires = "output", value_parser = Content::named)]
     format: Option<Content>,
 
-    /// The cells that a PNG shows, with 0,0 in the middle of the torus [default: all]
+    /// The cells that a PNG shows, with 0,0 in the middle of a torus [default: all]
     #[arg(long, requires = "output", value_name = "LEFT,TOP,W,H", allow_hyphen_values = true)]
     region: Option<Region>,
 
     /// A PNG's pixels per cell, as in 4 or 1/8 [default: 1, or less to fit 4096 pixels]
-    #[arg(long, requires = "output", allow_negative_numbers = true)]
+    #[arg(long, requires = "output", allow_hyphen_values = true)]
     scale: Option<Scale>,
 }
 
@@ -90,7 +91,8 @@ impl OutputFlags {
 
 impl Output<'_> {
     pub fn is_standard_output(&self) -> bool {
-        ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| self.path == *name)
+        self.path == "-"
+            || (OutputFile::is_stream(self.path) && leads_to_standard_output(self.path))
     }
 
     /// Fails now if the file could not be made later.
@@ -103,32 +105,65 @@ impl Output<'_> {
 
     /// Fails now if the picture would be too large later.
     pub fn check_picture(&self, world: &dyn World) -> Result<()> {
-        if self.content == Content::Picture {
+        // On the plane, the picture's size is not known until the end.
+        if self.content == Content::Picture
+            && (world.size().is_some() || self.flags.region.is_some())
+        {
             self.viewport(world)?;
         }
         Ok(())
     }
 
-    /// Returns what the summary should say about it.
-    pub fn write(&self, world: &dyn World, interrupts: &Interrupts) -> Result<String> {
+    /// Returns what the summary should say about it. If the pattern is too big for the format, the
+    /// result of a run that `has_advanced` goes to a macrocell file instead, beside the error.
+    pub fn write(
+        &self,
+        world: &dyn World,
+        has_advanced: bool,
+        interrupts: &Interrupts,
+    ) -> Result<String> {
         let name = self.path.display();
-        match self.content {
-            Content::Pattern(format) => {
-                self.write_with(interrupts, |out| world.write_pattern(format, out))?;
-                Ok(name.to_string())
-            }
-            Content::Picture => {
-                let viewport = self.viewport(world)?;
-                let (width, height, scale) =
-                    (viewport.width(), viewport.height(), viewport.scale());
-                self.write_with(interrupts, |out| {
-                    let mut frame = Frame::new(viewport);
-                    world.draw(&mut frame);
-                    frame.write_png(out)
-                })?;
-                Ok(format!("{name} ({width}x{height} pixels, at scale {scale})"))
-            }
+        let refusal = match self.content {
+            Content::Pattern(format) => match world.check_format(format) {
+                Ok(()) => {
+                    self.write_with(interrupts, |out| world.write_pattern(format, out))?;
+                    if format.unpacked() == Format::Plaintext {
+                        say("warning: plaintext holds no rule, grid, position or generation");
+                    }
+                    return Ok(name.to_string());
+                }
+                Err(error) => error.to_string(),
+            },
+            Content::Picture => match self.viewport(world) {
+                Ok(viewport) => {
+                    self.write_with(interrupts, |out| write_png(world, &viewport, out))?;
+                    let (width, height, scale) =
+                        (viewport.width(), viewport.height(), viewport.scale());
+                    return Ok(format!("{name} ({width}x{height} pixels, at scale {scale})"));
+                }
+                Err(error) => error.to_string(),
+            },
+        };
+        if !has_advanced || world.check_format(Format::Macrocell).is_err() {
+            bail!("cannot write {name}: {refusal}; use .mc");
         }
+        let path = self.unused_macrocell_name();
+        let rescue = Output { path: &path, ..*self };
+        rescue.write_with(interrupts, |out| world.write_pattern(Format::Macrocell, out))?;
+        bail!("cannot write {name}: {refusal}; it is saved in {} instead", path.display())
+    }
+
+    fn unused_macrocell_name(&self) -> PathBuf {
+        let is_stream = self.path == "-" || OutputFile::is_stream(self.path);
+        let mut stem = if is_stream { "warplife".into() } else { self.path.to_owned() };
+        if stem.extension().is_some_and(|ending| ending == "gz") {
+            stem.set_extension("");
+        }
+        stem.set_extension("");
+        let endings =
+            ["mc".into()].into_iter().chain((2u64..).map(|number| format!("{number}.mc")));
+        let mut names = endings.map(|ending| stem.with_added_extension(ending));
+        names.find(|name| name.symlink_metadata().is_err()).expect("there are endless names")
     }
 
     fn write_with(
@@ -151,4 +186,18 @@ impl Output<'_> {
         let refuse = |why| WrongFlags(format!("{why}; use a smaller --scale or --region")).into();
         Viewport::new(region, scale).map_err(refuse)
     }
+}
+
+#[cfg(unix)]
+fn leads_to_standard_output(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
+    let [own, standard_output, nowhere] =
+        [path, "/dev/stdout".as_ref(), "/dev/null".as_ref()].map(identity);
+    own == standard_output && own != nowhere
+}
+
+#[cfg(not(unix))]
+fn leads_to_standard_output(_path: &Path) -> bool {
+    false
 }

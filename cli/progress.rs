@@ -1,5 +1,6 @@
 //! Signs of life on standard error: only on a terminal, and only for work of over a second.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -21,20 +22,46 @@ pub fn advance(
     count: &Generations,
     control: &Control,
 ) -> (warplife_worlds::Result<()>, Duration) {
-    let (total, start) = (count.to_f64(), Instant::now());
-    let update = |bar: &ProgressBar| {
+    let total = count.to_f64();
+    let mut pace = Pace::default();
+    let start = Instant::now();
+    let update = move |bar: &ProgressBar| {
         let done = control.progress();
         bar.set_position((done / total * STEPS as f64) as u64);
-        let rate = done / start.elapsed().as_secs_f64();
-        if rate > 0.0 {
+        if let Some(rate) = pace.after(start.elapsed().as_secs_f64(), done) {
             let left = duration((total - done).max(0.0) / rate);
-            bar.set_message(format!("{} generations/s, {left} left", rounded(rate)));
+            bar.set_message(format!("{} generations/s, {left} left at this rate", rounded(rate)));
         }
     };
-    show("[{bar:24}] {percent:>3}%  {wide_msg}", update, || {
+    show("[{bar:12}] {percent:>3}%  {wide_msg}", update, || {
         let start = Instant::now();
         (world.advance(count, control), start.elapsed())
     })
+}
+
+/// The recent rate, since a run may speed up or slow down by orders of magnitude.
+#[derive(Default)]
+struct Pace {
+    /// Seconds and generations, at the times when the generations changed.
+    changes: VecDeque<(f64, f64)>,
+}
+
+impl Pace {
+    const SECONDS: f64 = 5.0;
+
+    fn after(&mut self, seconds: f64, generations: f64) -> Option<f64> {
+        if self.changes.is_empty() {
+            self.changes.push_back((0.0, 0.0));
+        }
+        if self.changes.back().is_some_and(|last| last.1 != generations) {
+            self.changes.push_back((seconds, generations));
+        }
+        while self.changes.len() > 2 && self.changes[1].0 < seconds - Self::SECONDS {
+            self.changes.pop_front();
+        }
+        let (then, generations_then) = self.changes[0];
+        Some((generations - generations_then) / (seconds - then)).filter(|&rate| rate > 0.0)
+    }
 }
 
 /// Does work of unknown length beside a spinner.
@@ -42,7 +69,11 @@ pub fn spinner<T>(doing: &str, work: impl FnOnce() -> T) -> T {
     show("{spinner} {wide_msg}", |bar| bar.set_message(printable(doing)), work)
 }
 
-fn show<T>(template: &str, update: impl Fn(&ProgressBar) + Send, work: impl FnOnce() -> T) -> T {
+fn show<T>(
+    template: &str,
+    mut update: impl FnMut(&ProgressBar) + Send,
+    work: impl FnOnce() -> T,
+) -> T {
     if !io::stderr().is_terminal() {
         return work();
     }
@@ -62,4 +93,18 @@ fn show<T>(template: &str, update: impl Fn(&ProgressBar) + Send, work: impl FnOn
         let _ends_the_bar_when_dropped = working;
         work()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_follows_a_slowdown() {
+        let mut pace = Pace::default();
+        assert_eq!(pace.after(1.0, 0.0), None);
+        assert_eq!(pace.after(2.0, 1e9), Some(5e8));
+        let later = (3..20).map(|second| pace.after(second.into(), 1e9 + 10.0 * f64::from(second)));
+        assert_eq!(later.last(), Some(Some(10.0)));
+    }
 }

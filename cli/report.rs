@@ -48,15 +48,16 @@ impl Report<'_> {
 
     pub fn summary(&self) -> String {
         let world = self.world;
-        let mut lines = Vec::new();
-        lines.extend(world.size().map(|size| ("size", size.to_string())));
-        lines.push(match self.file {
-            Some(file) => ("file", file.display().to_string()),
-            None => ("seed", world.seed().to_string()),
-        });
-        lines.push(("generation", grouped(world.generation())));
-        lines.push(("population", grouped(world.population())));
-        lines.push(("time", duration(self.time.as_secs_f64())));
+        let mut lines = vec![
+            ("size", world.size().map_or("unbounded".into(), |size| size.to_string())),
+            match self.file {
+                Some(file) => ("file", file.display().to_string()),
+                None => ("seed", world.seed().to_string()),
+            },
+            ("generation", grouped(world.generation())),
+            ("population", grouped(world.population())),
+            ("time", duration(self.time.as_secs_f64())),
+        ];
         lines.extend(
             self.throughput().map(|rate| ("speed", rounded(rate) + " cell updates a second")),
         );

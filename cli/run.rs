@@ -7,7 +7,7 @@ use clap::Args;
 use warplife_engine::Generations;
 use warplife_worlds::Registry;
 
-use crate::failure::{INTERRUPTED, WrongFlags};
+use crate::failure::{INTERRUPTED, WrongFlags, is_closed_pipe};
 use crate::interrupt::Interrupts;
 use crate::output::{Output, OutputFlags};
 use crate::progress;
@@ -18,7 +18,7 @@ use crate::world_flags::WorldFlags;
 #[derive(Args)]
 pub struct Flags {
     /// How far to advance, exactly: 1000, 1_000_000, 1e18, 2^100
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Generations,
 
     /// Print one JSON object instead of the summary
@@ -41,8 +41,12 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     let interrupts = Interrupts::catch()?;
     output.iter().try_for_each(Output::check_path)?;
 
+    // Reading may wait for ever, but random cells take seconds at most.
+    if output.is_some() && flags.world.file.is_none() {
+        interrupts.wait_for_the_result();
+    }
     let mut world = progress::spinner("making the world", || flags.world.create(registry))?;
-    interrupts.world_is_ready();
+    interrupts.wait_for_the_result();
     world.warnings().iter().for_each(|warning| say(format!("warning: {warning}")));
     output.iter().try_for_each(|output| output.check_picture(&*world))?;
 
@@ -55,19 +59,31 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     }
 
     // Even after a failure the world stands at a whole generation, which is worth keeping.
-    let saved = output.map(|output| output.write(&*world, &interrupts)).transpose()?;
-    if !interrupted {
-        outcome?;
-    }
-
-    let file = flags.world.file.as_deref();
-    let report = Report { world: &*world, file, start, time, interrupted, saved };
-    if flags.json {
-        terminal::print(report.json())?;
-    } else if output_takes_stdout {
-        report.summary().lines().for_each(say);
-    } else {
-        terminal::print(report.summary())?;
-    }
+    let has_advanced = world.generation() != start;
+    let saved = output.map(|output| output.write(&*world, has_advanced, &interrupts)).transpose();
+    let reported = match outcome {
+        Err(error) if !interrupted => {
+            let place = format!("stopped at generation {}", grouped(world.generation()));
+            let place = match saved {
+                Ok(Some(saved)) => format!("{place}, which is saved in {saved}"),
+                Ok(None) => place,
+                Err(error) => format!("{place} ({error:#})"),
+            };
+            return Err(anyhow::Error::from(error).context(place));
+        }
+        _ => saved.and_then(|saved| {
+            let file = flags.world.file.as_deref();
+            let report = Report { world: &*world, file, start, time, interrupted, saved };
+            match (flags.json, output_takes_stdout) {
+                (true, _) => terminal::print(report.json()),
+                (false, false) => terminal::print(report.summary()),
+                (false, true) => {
+                    report.summary().lines().for_each(say);
+                    Ok(())
+                }
+            }
+        }),
+    };
+    reported.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     Ok(if interrupts.control.is_cancelled() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }

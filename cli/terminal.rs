@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anyhow::Context;
 use warplife_engine::printable;
 
 /// One line on standard error. It may hold users' text, so control characters are spelled out.
@@ -12,13 +13,15 @@ pub fn say(message: impl Display) {
 }
 
 /// Writes to standard output without `println!`'s panic on a closed pipe.
-pub fn print(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    writeln!(io::stdout(), "{text}").context("cannot write to standard output")
 }
 
 /// Labels and values in two columns.
 pub fn labelled(lines: &[(&str, String)]) -> String {
-    let line = |(label, value): &(&str, String)| format!("{label:<12}{}", printable(value));
+    let line = |(label, value): &(&str, String)| {
+        format!("{label:<14}{}", printable(value)).trim_end().to_owned()
+    };
     lines.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use warplife_engine::{
-    Bytes, Density, InvalidValue, Options, PatternFile, Rule, Simd, Size, Threads, Topology,
+    Bytes, Density, Engine, InvalidValue, Options, PatternFile, Rule, Simd, Size, Threads, Topology,
 };
 use warplife_worlds::{Registry, Settings, World};
 
@@ -15,40 +15,44 @@ use crate::failure::WrongFlags;
 #[derive(Args)]
 #[command(next_help_heading = "World options")]
 pub struct WorldFlags {
-    /// An RLE pattern, or - for standard input [default: a random torus]
+    /// A pattern (RLE, macrocell or plaintext), or - for standard input [default: a random torus]
     #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
 
     /// The torus, as in 512x384, or 512 for a square. FILE is centred on it [default: 1024]
-    #[arg(long, value_name = "WxH", allow_negative_numbers = true)]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
     size: Option<Size>,
 
+    /// A random patch of this size on the unbounded plane
+    #[arg(long, value_name = "WxH", conflicts_with_all = ["file", "size"], allow_hyphen_values = true)]
+    soup: Option<Size>,
+
     /// Percent of random cells that are alive, 0 to 100 [default: 40]
-    #[arg(long, value_name = "P", conflicts_with = "file", allow_negative_numbers = true)]
+    #[arg(long, value_name = "P", conflicts_with = "file", allow_hyphen_values = true)]
     density: Option<Density>,
 
     /// The same seed gives the same cells [default: a fresh one]
-    #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
     seed: Option<u64>,
 
     /// A B/S rule, as in B36/S23, perhaps with a torus: B3/S23:T30,20 [default: FILE's, or B3/S23]
     #[arg(long, value_name = "R", value_parser = Rule::parse_with_topology)]
     rule: Option<(Rule, Option<Topology>)>,
 
-    /// How to advance
-    #[arg(long, value_parser = ["auto", "dense"], default_value = "auto")]
-    engine: String,
+    /// How to advance: auto, dense or hashlife. The cells are the same
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    engine: Engine,
 
     /// The instruction set: auto, portable, avx2 or avx512
     #[arg(long, value_name = "SET", value_parser = parse_simd, default_value = "auto")]
     simd: Simd,
 
     /// The most threads to use [default: all cores]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threads: Option<Threads>,
 
     /// The most memory to use, as in 2G [default: three quarters of the machine's]
-    #[arg(long, value_name = "AMOUNT")]
+    #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true)]
     memory: Option<Bytes>,
 
     /// The kind of world
@@ -59,7 +63,8 @@ pub struct WorldFlags {
 impl WorldFlags {
     pub fn create(&self, registry: &Registry) -> Result<Box<dyn World>> {
         let mut settings = Settings::default();
-        settings.size = self.size()?;
+        settings.topology = self.topology()?;
+        settings.patch = self.soup;
         settings.density = self.density;
         settings.seed = self.seed;
         settings.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
@@ -68,17 +73,23 @@ impl WorldFlags {
         Ok(registry.create(&self.world, settings)?)
     }
 
-    fn size(&self) -> Result<Option<Size>> {
-        let of_rule = self.rule.as_ref().and_then(|(_, topology)| topology.as_ref()?.size());
-        if let Some((size, of_rule)) = self.size.zip(of_rule).filter(|(a, b)| a != b) {
-            bail!(WrongFlags(format!("--size {size} contradicts the {of_rule} torus of --rule")));
+    fn topology(&self) -> Result<Option<Topology>> {
+        let of_rule = self.rule.as_ref().and_then(|&(_, topology)| topology);
+        let of_flag = self
+            .size
+            .map(|size| ("--size", size.into()))
+            .or(self.soup.map(|_| ("--soup", Topology::Plane)));
+        match (of_flag, of_rule) {
+            (Some((flag, grid)), Some(other)) if grid != other => {
+                bail!(WrongFlags(format!("the {grid} of {flag} contradicts the {other} of --rule")))
+            }
+            _ => Ok(of_flag.map(|(_, grid)| grid).or(of_rule)),
         }
-        Ok(self.size.or(of_rule))
     }
 
     fn options(&self) -> Options {
         let mut options = Options::default();
-        options.simd = self.simd;
+        (options.engine, options.simd) = (self.engine, self.simd);
         options.threads = self.threads.unwrap_or(options.threads);
         options.memory = self.memory.unwrap_or(options.memory);
         options

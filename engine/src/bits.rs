@@ -9,6 +9,13 @@ pub(crate) struct Corner<Words> {
     pub x: usize,
 }
 
+impl Corner<&[u64]> {
+    #[inline(always)]
+    pub fn moved(&self, dx: usize, dy: usize) -> Self {
+        Self { words: &self.words[dy * self.stride..], stride: self.stride, x: self.x + dx }
+    }
+}
+
 /// Copies a rectangle of `width` by `height` cells, and leaves the cells around it alone.
 #[inline(always)]
 pub(crate) fn copy(from: Corner<&[u64]>, to: Corner<&mut [u64]>, width: usize, height: usize) {
@@ -91,6 +98,15 @@ pub(crate) fn set(words: &mut [u64], cells: Range<usize>) {
 #[inline(always)]
 pub(crate) fn count(words: &[u64], cells: Range<usize>) -> u64 {
     masks(cells).map(|(word, mask)| u64::from((words[word] & mask).count_ones())).sum()
+}
+
+/// As [`count`], over `height` rows of `stride` words.
+pub(crate) fn count_rows(words: &[u64], stride: usize, cells: Range<usize>, height: usize) -> u64 {
+    let down =
+        |(word, mask): (usize, u64)| (0..height).map(move |y| words[y * stride + word] & mask);
+    masks(cells)
+        .map(|column| down(column).map(|word| u64::from(word.count_ones())).sum::<u64>())
+        .sum()
 }
 
 /// The stretches of live cells, left to right.

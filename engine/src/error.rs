@@ -20,20 +20,44 @@ pub enum Error {
     #[error("this CPU has no {0} instructions; the best that it has is {best}", best = Simd::best())]
     UnsupportedSimd(Simd),
 
-    /// The torus does not fit in the memory limit. Nothing was allocated.
-    #[error("a {size} torus needs {needed} and the limit is {limit}")]
+    /// The dense engine cannot hold the cells within the memory limit. Nothing was allocated.
+    #[error("{what} needs {needed} and the limit is {limit}")]
     #[non_exhaustive]
     TooBig {
-        /// The torus.
-        size: Size,
+        /// The torus or the pattern.
+        what: String,
         /// What it takes to step it, padding included.
         needed: Bytes,
         /// What it may take.
         limit: Bytes,
     },
 
+    /// The pattern itself has no room within this memory limit.
+    #[error("the pattern does not fit in the memory limit of {0}")]
+    Outgrown(Bytes),
+
+    /// The pattern reaches farther from (0, 0) than the dense engine counts.
+    #[error(
+        "the pattern is too large for the dense engine, which reaches 2^59 cells from its middle"
+    )]
+    TooFar,
+
+    /// The quadtree was asked to run this torus.
+    #[error("hashlife cannot run a {0} torus, because its sides are not powers of two")]
+    NotPowersOfTwo(Size),
+
+    /// Writing the pattern in the format that was asked for would take too much.
+    #[error("the pattern is too big for .{ending}: {why}")]
+    #[non_exhaustive]
+    TooBigForFormat {
+        /// The format's.
+        ending: &'static str,
+        /// The limit that it is past.
+        why: &'static str,
+    },
+
     /// The system refused memory that was within the limit.
-    #[error("the system has no more memory for this torus")]
+    #[error("the system has no more memory")]
     OutOfMemory,
 
     /// The system refused to start threads.

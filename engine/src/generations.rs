@@ -23,7 +23,7 @@ use crate::number::{self, is_digits};
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Generations(BigUint);
 
-/// Text may spell up to 2 to this power, the largest that progress reports can hold in an `f64`.
+/// One advance may cover up to 2 to this power, the largest that progress reports can hold in an `f64`.
 const LARGEST_POWER: u32 = 1023;
 
 enum Fault {
@@ -53,17 +53,26 @@ impl Generations {
         &self.0
     }
 
+    /// Fails past the most that one advance may cover.
+    pub(crate) fn check_limit(&self) -> Result<(), InvalidValue> {
+        if self.0 <= BigUint::from(1u8) << LARGEST_POWER {
+            return Ok(());
+        }
+        Err(InvalidValue::new(
+            self,
+            "a number of generations",
+            format!("the most is 2^{LARGEST_POWER}"),
+        ))
+    }
+
+    pub(crate) fn add(&mut self, more: &BigUint) {
+        self.0 += more;
+    }
+
     /// Reads a file's generation. It may be past the limit for one run, since runs add up.
     pub(crate) fn from_file(text: &str) -> Result<Self, InvalidValue> {
         let refuse = || InvalidValue::new(text, "a generation", "expected a whole number");
         parse_grouped(text).map(Self).map_err(|_| refuse())
-    }
-
-    /// Subtracts `most`, or all that there is if that is less, and returns what it subtracted.
-    pub(crate) fn take_at_most(&mut self, most: u64) -> u64 {
-        let taken = self.to_u64().map_or(most, |count| count.min(most));
-        self.0 -= taken;
-        taken
     }
 }
 

@@ -12,21 +12,37 @@
 //! # Ok::<(), warplife_engine::Error>(())
 //! ```
 //!
-//! The cells depend only on the size, rule, density and seed: never on the instruction set or the
-//! threads, which [`Options`] chooses. Values such as [`Size`] and [`Rule`] are checked where they
-//! are made, and all of them can be parsed from text.
+//! It jumps far ahead, too, on a torus or on the unbounded plane:
+//!
+//! ```
+//! use warplife_engine::{Generations, Options, PatternFile, Universe};
+//!
+//! let file = PatternFile::from_reader(&b"b2o$2o$bo!"[..], "R-pentomino")?;
+//! let mut plane = Universe::load(file, &Options::default())?;
+//! plane.advance(Generations::pow2(100))?;
+//! assert_eq!(plane.population(), 116u8.into());
+//! # Ok::<(), warplife_engine::Error>(())
+//! ```
+//!
+//! The cells never depend on the engine, the instruction set or the threads, which [`Options`]
+//! chooses. Values such as [`Size`] and [`Rule`] are checked where they are made, and all of them
+//! can be parsed from text.
 
 mod bits;
+mod cells;
+mod circuit;
 mod control;
 mod dense;
 mod error;
 mod format;
 mod generations;
+mod hashlife;
 mod memory;
 mod number;
 mod options;
 mod output;
 mod pattern;
+mod pilot;
 pub mod raster;
 mod rect;
 pub mod reference;
@@ -40,13 +56,15 @@ mod topology;
 mod universe;
 
 pub use control::Control;
+pub use dense::Cycle;
 pub use error::{Error, InvalidValue, Result, printable};
 pub use format::{Format, PatternFile};
 pub use generations::Generations;
 pub use memory::Bytes;
 pub use num_bigint::{BigInt, BigUint};
-pub use options::{Options, Threads};
+pub use options::{Engine, Options, Threads};
 pub use output::OutputFile;
+pub use pattern::{Comment, CommentKind};
 pub use region::Region;
 pub use rule::Rule;
 pub use simd::Simd;

@@ -18,9 +18,9 @@ pub(crate) fn decimal(text: &str) -> Option<f64> {
     is_digits(&text.replacen('.', "", 1)).then(|| text.parse().ok())?
 }
 
-/// A signed coordinate. The limit on its length keeps parsing quick.
+/// A signed coordinate. The limit on its length keeps it within the largest tree.
 pub(crate) fn coordinate(text: &str) -> Option<BigInt> {
     let text = text.trim();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    (is_digits(digits) && digits.len() <= 1000).then(|| text.parse().ok())?
+    (is_digits(digits) && digits.len() <= 340).then(|| text.parse().ok())?
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::error::{Error, InvalidValue, Result};
 use crate::{Bytes, Simd, number};
 
-/// The instruction set, threads and memory that a [`Universe`](crate::Universe) may use.
+/// The engine, instruction set, threads and memory that a [`Universe`](crate::Universe) may use.
 ///
 /// ```
 /// use warplife_engine::{Options, Simd, Threads};
@@ -21,6 +21,8 @@ use crate::{Bytes, Simd, number};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// By default, whichever is faster at the time.
+    pub engine: Engine,
     /// By default, the best that the CPU has.
     pub simd: Simd,
     /// By default, one per core. A small torus uses fewer, since more would slow it down.
@@ -32,7 +34,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let memory = Bytes(Bytes::of_machine().0 / 4 * 3);
-        Self { simd: Simd::best(), threads: Threads::all_cores(), memory }
+        Self { engine: Engine::Auto, simd: Simd::best(), threads: Threads::all_cores(), memory }
     }
 }
 
@@ -43,6 +45,42 @@ impl Options {
             return Err(Error::UnsupportedSimd(self.simd));
         }
         Ok(Self { memory: self.memory.min(Bytes::of_machine()), ..*self })
+    }
+}
+
+/// A way to advance. All of them give the same cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Moves between the other two by what it measures, and skips whole periods of a torus that
+    /// has entered a cycle.
+    Auto,
+    /// Computes every generation, at one bit per cell. Best for chaos.
+    Dense,
+    /// Remembers the futures of squares that recur. Best for order. It runs on the plane and on
+    /// tori whose sides are powers of two.
+    HashLife,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::HashLife => "hashlife",
+        })
+    }
+}
+
+impl FromStr for Engine {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        let is_named = |engine: &Self| engine.to_string().eq_ignore_ascii_case(text.trim());
+        let known = [Self::Auto, Self::Dense, Self::HashLife].into_iter().find(is_named);
+        known.ok_or_else(|| {
+            InvalidValue::new(text, "an engine", "there are auto, dense and hashlife")
+        })
     }
 }
 

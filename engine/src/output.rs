@@ -45,9 +45,7 @@ impl OutputFile {
     /// Whether `path` leads to a pipe, a device or an open file descriptor.
     pub fn is_stream(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-            .iter()
-            .any(|descriptors| cfg!(unix) && path.starts_with(descriptors));
+        let is_descriptor = follow_links(path).is_ok_and(|target| is_descriptor(&target));
         fs::metadata(path).is_ok_and(|it| !it.is_dir() && (is_descriptor || !it.is_file()))
     }
 
@@ -102,13 +100,21 @@ impl OutputFile {
     }
 }
 
-/// Where a chain of links ends, even if nothing is there yet.
+/// Such a name stands for a file that is open already, perhaps for appending.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+}
+
+/// Where a chain of links ends, even if nothing is there yet, or the descriptor that it leads to.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
         match fs::read_link(&path) {
-            Ok(link) => path = path.parent().unwrap_or("".as_ref()).join(link),
-            Err(_) => return Ok(path),
+            Ok(link) if !is_descriptor(&path) => {
+                path = path.parent().unwrap_or("".as_ref()).join(link)
+            }
+            _ => return Ok(path),
         }
     }
     Err(io::Error::other("its symbolic links form a loop"))

@@ -3,19 +3,20 @@
 use std::ops::Range;
 
 use num_bigint::BigInt;
-use num_traits::{Euclid, ToPrimitive};
 
 use crate::bits;
 use crate::dense::Grid;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rect::Rect;
 use crate::{Generations, Rule, Size, Topology};
 
 /// Everything in a pattern file but its cells.
-#[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub rule: Rule,
-    pub topology: Option<Topology>,
+    pub topology: Topology,
+    /// Why the file's own rule or grid cannot run. That matters only if it is not replaced.
+    pub rule_fault: Option<Error>,
+    pub topology_fault: Option<Error>,
     pub generation: Generations,
     /// Where the file's first cell goes.
     pub position: Option<(BigInt, BigInt)>,
@@ -25,9 +26,17 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub fn new(rule: Rule) -> Self {
-        let (generation, comments) = (Generations::default(), Vec::new());
-        Self { rule, topology: None, generation, position: None, claimed_size: (0, 0), comments }
+    pub fn new(rule: Rule, topology: Topology) -> Self {
+        Self {
+            rule,
+            topology,
+            rule_fault: None,
+            topology_fault: None,
+            generation: Generations::default(),
+            position: None,
+            claimed_size: (0, 0),
+            comments: Vec::new(),
+        }
     }
 
     /// Where Golly puts the file's first cell on a torus, counted from the torus's top left.
@@ -47,23 +56,34 @@ impl Header {
 
 /// One line of a file's comments, free of control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Comment {
-    pub kind: CommentKind,
+pub struct Comment {
+    kind: CommentKind,
     text: String,
 }
 
+/// What a [`Comment`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CommentKind {
+#[non_exhaustive]
+pub enum CommentKind {
+    /// The pattern's name.
     Name,
+    /// Who found it.
     Author,
+    /// Anything else.
     Remark,
 }
 
 impl Comment {
-    pub fn new(kind: CommentKind, text: &str) -> Self {
+    pub(crate) fn new(kind: CommentKind, text: &str) -> Self {
         Self { kind, text: text.replace(char::is_control, " ").trim_end().into() }
     }
 
+    /// What it gives.
+    pub fn kind(&self) -> CommentKind {
+        self.kind
+    }
+
+    /// Its words, without the mark that made them a comment.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -83,9 +103,7 @@ pub(crate) struct TorusWriter<'a> {
 }
 
 impl<'a> TorusWriter<'a> {
-    pub fn new(grid: &'a mut Grid, corner: &(BigInt, BigInt)) -> Self {
-        let wrap = |at: &BigInt, period: i64| at.rem_euclid(&period.into()).to_i64().unwrap_or(0);
-        let corner = (wrap(&corner.0, grid.area().right), wrap(&corner.1, grid.area().bottom));
+    pub fn new(grid: &'a mut Grid, corner: (i64, i64)) -> Self {
         Self { grid, corner, bounds: Rect::default(), row: Rect::default(), words: Vec::new() }
     }
 

@@ -1,14 +1,12 @@
 //! From cells to pixels.
 
 use std::fmt;
-use std::ops::Range;
+use std::iter::repeat_n;
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::bits;
-use crate::dense::Grid;
 use crate::error::InvalidValue;
 use crate::{Region, number};
 
@@ -125,51 +123,56 @@ impl Viewport {
         self.height
     }
 
-    /// For each pixel along one direction, its cells that lie `within`, counted from `origin`.
-    fn cells(
-        &self,
-        start: &BigInt,
-        len: &BigUint,
-        origin: i64,
-        within: Range<i64>,
-    ) -> Vec<Range<i64>> {
-        let on_grid = |offset: BigUint| {
-            let cell = start + BigInt::from(offset.min(len.clone())) - origin;
-            cell.clamp(within.start.into(), within.end.into()).to_i64().unwrap_or(within.start)
-        };
-        let pixels = 0..self.scale.pixels(len).to_u32().unwrap_or(0);
-        let edge = |cell: u32| on_grid(BigUint::from(cell) << self.scale.halvings);
-        pixels
-            .map(|pixel| pixel / self.scale.pixels_per_cell)
-            .map(|n| edge(n)..edge(n + 1))
-            .collect()
+    /// Cuts it into strips of about `pixels` pixels, top to bottom.
+    pub fn bands(&self, pixels: u32) -> impl Iterator<Item = Self> {
+        let Scale { pixels_per_cell, halvings } = self.scale;
+        let rows = (pixels / self.width).max(1).next_multiple_of(pixels_per_cell);
+        let cells = move |rows: u32| BigUint::from(rows / pixels_per_cell) << halvings;
+        (0..self.height).step_by(rows as usize).map(move |first| {
+            let top = &self.region.top + BigInt::from(cells(first));
+            let height = cells(rows).min(&self.region.height - cells(first));
+            let region = Region { top, height, ..self.region.clone() };
+            Self { region, height: rows.min(self.height - first), ..*self }
+        })
+    }
+
+    /// Blank pixels for an engine whose (0, 0) is at `origin`. They are not yet magnified.
+    pub(crate) fn pixels(&self, origin: &(BigInt, BigInt)) -> Pixels {
+        let Scale { pixels_per_cell, halvings } = self.scale;
+        let [width, height] =
+            [self.width, self.height].map(|side| (side / pixels_per_cell) as usize);
+        let (left, top) = (&self.region.left - &origin.0, &self.region.top - &origin.1);
+        Pixels { left, top, halvings, width, height, shades: vec![0; width * height] }
+    }
+
+    pub(crate) fn magnify(&self, pixels: Pixels) -> Vec<u8> {
+        let times = self.scale.pixels_per_cell as usize;
+        if times == 1 {
+            return pixels.shades;
+        }
+        let rows = pixels.shades.chunks(pixels.width).flat_map(|row| repeat_n(row, times));
+        rows.flatten().flat_map(|&shade| repeat_n(shade, times)).collect()
     }
 }
 
-/// One byte for each pixel, row by row: 0 if no cell under it is alive, else from 1 to 255 with
-/// the share that is. `origin` is where the grid's top left cell lies.
-pub(crate) fn coverage(grid: &Grid, origin: (i64, i64), viewport: &Viewport) -> Vec<u8> {
-    let (Region { left, top, width, height }, area) = (&viewport.region, grid.area());
-    let columns = viewport.cells(left, width, origin.0, area.left..area.right);
-    let rows = viewport.cells(top, height, origin.1, area.top..area.bottom);
-    let (first, end) = (columns[0].start, columns[columns.len() - 1].end);
+/// Pixels for an engine to shade, in its own coordinates. Each is 2^`halvings` cells wide.
+pub(crate) struct Pixels {
+    pub left: BigInt,
+    pub top: BigInt,
+    pub halvings: u32,
+    pub width: usize,
+    pub height: usize,
+    pub shades: Vec<u8>,
+}
 
-    let mut pixels = Vec::with_capacity(columns.len() * rows.len());
-    let mut counts = vec![0; columns.len()];
-    let mut words = Vec::new();
-    for ys in rows {
-        counts.fill(0);
-        for y in ys.clone() {
-            grid.read_row(first..end, y, &mut words);
-            for (count, xs) in counts.iter_mut().zip(&columns) {
-                *count +=
-                    bits::count(&words, (xs.start - first) as usize..(xs.end - first) as usize);
-            }
-        }
-        pixels.extend(counts.iter().zip(&columns).map(|(&count, xs)| {
-            let cells = ((xs.end - xs.start) * (ys.end - ys.start)).max(1);
-            (255 * count).div_ceil(cells as u64) as u8
-        }));
-    }
-    pixels
+/// 0 if no cell under a pixel is alive, else from 1 to 255 with the share that is.
+pub(crate) fn shade(alive: u64, halvings: u32) -> u8 {
+    (255 * u128::from(alive)).div_ceil(1 << (2 * halvings).min(127)) as u8
+}
+
+pub(crate) fn shade_of_many(alive: &BigUint, halvings: u32) -> u8 {
+    let rounded_up = || ((alive * 255u8 - 1u8) >> (2 * halvings)) + 1u8;
+    alive
+        .to_u64()
+        .map_or_else(|| rounded_up().to_u8().unwrap_or(255), |alive| shade(alive, halvings))
 }

@@ -1,5 +1,7 @@
 //! Rectangles of cells.
 
+use crate::Region;
+
 /// The cells with `left <= x < right` and `top <= y < bottom`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Rect {
@@ -12,6 +14,11 @@ pub(crate) struct Rect {
 impl Rect {
     pub fn new(left: i64, top: i64, width: usize, height: usize) -> Self {
         Self { left, top, right: left + width as i64, bottom: top + height as i64 }
+    }
+
+    pub fn region(self) -> Region {
+        let (width, height) = (self.width().into(), self.height().into());
+        Region { left: self.left.into(), top: self.top.into(), width, height }
     }
 
     pub fn width(self) -> usize {
@@ -42,6 +49,17 @@ impl Rect {
                 right: self.right.max(other.right),
                 bottom: self.bottom.max(other.bottom),
             },
+        }
+    }
+
+    /// The part that is also in `other`.
+    pub fn within(self, other: Self) -> Self {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        Self {
+            left,
+            top,
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
         }
     }
 

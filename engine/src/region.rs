@@ -28,6 +28,12 @@ pub struct Region {
     pub height: BigUint,
 }
 
+impl Region {
+    pub(crate) fn moved(self, (dx, dy): &(BigInt, BigInt)) -> Self {
+        Self { left: self.left + dx, top: self.top + dy, ..self }
+    }
+}
+
 impl From<Size> for Region {
     /// The whole of a bounded grid.
     fn from(size: Size) -> Self {

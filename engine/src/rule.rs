@@ -49,6 +49,9 @@ impl Rule {
         if text == "LIFE" {
             return Ok(Self::LIFE);
         }
+        if text.contains(':') {
+            return Err("give the rule without a suffix here".into());
+        }
         let (birth, survival) = split_counts(&text).ok_or(HOW_TO_WRITE)?;
         let rule = Self { birth: parse_counts(birth)?, survival: parse_counts(survival)? };
         if rule.next(false, 0) {

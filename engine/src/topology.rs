@@ -81,10 +81,13 @@ impl FromStr for Size {
     }
 }
 
-/// A bounded grid, as the suffix of a Golly rule names it: the `T30,20` of `B3/S23:T30,20`.
+/// The space that cells live in. In text, it is the suffix of a Golly rule: the `T30,20` of
+/// `B3/S23:T30,20`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Topology {
+    /// Endless in every direction.
+    Plane,
     /// Opposite edges are joined.
     Torus(Size),
 }
@@ -92,15 +95,30 @@ pub enum Topology {
 impl Topology {
     /// The width and height of the grid, if it has both.
     pub fn size(self) -> Option<Size> {
-        let Self::Torus(size) = self;
-        Some(size)
+        match self {
+            Self::Plane => None,
+            Self::Torus(size) => Some(size),
+        }
+    }
+
+    /// What follows a rule that runs on it, with the colon. Nothing, for the plane.
+    pub fn suffix(self) -> String {
+        self.size().map(|size| format!(":T{},{}", size.width, size.height)).unwrap_or_default()
+    }
+}
+
+impl From<Size> for Topology {
+    fn from(size: Size) -> Self {
+        Self::Torus(size)
     }
 }
 
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Torus(size) = self;
-        write!(f, "T{},{}", size.width, size.height)
+        match self {
+            Self::Plane => write!(f, "unbounded plane"),
+            Self::Torus(size) => write!(f, "{size} torus"),
+        }
     }
 }
 
@@ -109,7 +127,11 @@ impl FromStr for Topology {
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let refuse = |why: &str| InvalidValue::new(text, "a grid that warplife runs", why);
-        let other = |name| refuse(&format!("it is {name}, and only plain tori are supported"));
+        let other = |name| {
+            refuse(&format!(
+                "it is {name}, and only plain tori and the unbounded plane are supported"
+            ))
+        };
         let how_to_write = "a torus is written TWIDTH,HEIGHT, as in B3/S23:T30,20";
         let mut characters = text.trim().chars();
         match characters.next().map(|letter| letter.to_ascii_uppercase()) {
@@ -127,6 +149,7 @@ impl FromStr for Topology {
         let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
 
         match (number::saturating(width), number::saturating(height)) {
+            (Some(0), Some(0)) => Ok(Self::Plane),
             (Some(0), Some(_)) | (Some(_), Some(0)) => Err(other("endless in one direction")),
             (Some(width), Some(height)) => {
                 Size::checked(width, height).map(Self::Torus).map_err(refuse)

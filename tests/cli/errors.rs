@@ -32,6 +32,10 @@ fn wrong_flags_exit_with_2() {
         ("run -g 1 -o x.rle --format png", &["--format", "x.rle"]),
         ("run -g 1 -o x.rle --scale 2", &["--scale", "PNG"]),
         ("run -g 2^100 -o x.png --scale 1000", &["1024000x1024000", "--scale"]),
+        ("run -g 1 --size 100x64 --engine hashlife", &["100x64", "powers of two"]),
+        ("run -g 1 --soup 9 --size 9", &["--soup", "--size"]),
+        ("run -g 1 --soup 9 --rule B3/S23:T8,8", &["--soup", "8x8"]),
+        ("run -g 1 --memory -1G", &["--memory", "2G"]),
         ("bench --repeat 0", &["--repeat"]),
     ] {
         sandbox.assert_error(flags, 2, words);

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::sandbox::{Sandbox, cells_of};
+use crate::sandbox::{Sandbox, cells_of, table};
 
 fn bgolly(sandbox: &Sandbox, flags: &str) {
     let mut command = Command::new("bgolly");
@@ -51,5 +51,43 @@ fn cells_are_placed_on_a_torus_where_golly_puts_them() {
         sandbox.run("run in.rle -g 0 -o out.rle").success();
         let expected = macrocell_by_golly(&sandbox, "in.rle");
         assert_eq!(macrocell_by_golly(&sandbox, "out.rle"), expected, "{header}");
+    }
+}
+
+/// Golly writes RLE without a position, so places are compared through its macrocell files.
+#[test]
+#[ignore = "needs bgolly"]
+fn macrocell_files_mean_the_same_cells_in_the_same_place() {
+    let sandbox = Sandbox::new();
+    for world in [
+        "--soup 301x77",
+        "--soup 3",
+        "--size 99x40",
+        "--size 64 --engine hashlife",
+        "--soup 9 --density 0",
+    ] {
+        for name in ["ours.rle", "ours.mc"] {
+            sandbox.run(&format!("run {world} --seed 3 -g 2 -o {name}")).success();
+        }
+        let ours = sandbox.read("ours.rle");
+        let expected: Vec<&str> = ours.lines().filter(|line| !line.starts_with("#C ")).collect();
+        // The first shows that we read Golly's places rightly, and the second that it reads ours.
+        for name in ["ours.rle", "ours.mc"] {
+            sandbox.write("again.mc", macrocell_by_golly(&sandbox, name));
+            let again = sandbox.stdout("run again.mc -g 0 -o -");
+            assert_eq!(again.lines().collect::<Vec<_>>(), expected, "{world} from {name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn long_jumps_are_right() {
+    let patterns = std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());
+    let sandbox = Sandbox::new();
+    for [file, generations, population] in table("jumps.tsv") {
+        sandbox.write("pattern", std::fs::read(format!("{patterns}/{file}")).unwrap());
+        let report = sandbox.json(&format!("run pattern -g {generations} --memory 200M"));
+        assert_eq!(report["population"], population, "{file}");
     }
 }

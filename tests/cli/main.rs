@@ -6,6 +6,7 @@ mod errors;
 mod golly;
 #[cfg(unix)]
 mod interrupts;
+mod jumps;
 mod output;
 mod run;
 mod sandbox;

@@ -85,6 +85,27 @@ mod unix {
     }
 
     #[test]
+    fn a_link_to_an_open_descriptor_adds_to_its_file() {
+        let sandbox = Sandbox::new();
+        for descriptor in ["stdout", "stderr"] {
+            symlink(format!("/dev/{descriptor}"), sandbox.path(descriptor)).unwrap();
+            sandbox.write("log", "precious\n");
+            let log = || File::options().append(true).open(sandbox.path("log")).unwrap();
+            let mut command = sandbox.command(&format!("{SOUP} -o {descriptor}"));
+            match descriptor {
+                "stdout" => command.stdout(log()).stderr(Stdio::null()),
+                _ => command.stderr(log()).stdout(Stdio::null()),
+            };
+            assert!(command.status().unwrap().success());
+            assert_eq!(
+                sandbox.read("log"),
+                format!("precious\n{}", sandbox.stdout(&format!("{SOUP} -o -")))
+            );
+        }
+        sandbox.assert_error(&format!("{SOUP} -o stdout --json"), 2, &["--json"]);
+    }
+
+    #[test]
     fn a_pipe_is_written_through() {
         let sandbox = Sandbox::new();
         assert!(Command::new("mkfifo").arg(sandbox.path("pipe")).status().unwrap().success());

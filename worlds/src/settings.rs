@@ -1,6 +1,6 @@
 //! What a new world is made from.
 
-use warplife_engine::{Density, Options, PatternFile, Rule, Size};
+use warplife_engine::{Density, Options, PatternFile, Rule, Size, Topology};
 
 /// The settings that worlds have in common. What is `None` is left to the world.
 #[derive(Default)]
@@ -8,8 +8,10 @@ use warplife_engine::{Density, Options, PatternFile, Rule, Size};
 pub struct Settings {
     /// The first cells. Without it, they are random.
     pub pattern: Option<PatternFile>,
-    /// The size of the torus.
-    pub size: Option<Size>,
+    /// The grid. It replaces the pattern's.
+    pub topology: Option<Topology>,
+    /// On the plane, the size of the patch of random cells.
+    pub patch: Option<Size>,
     /// The share of random cells that are alive.
     pub density: Option<Density>,
     /// Decides everything random.

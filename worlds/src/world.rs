@@ -35,7 +35,7 @@ pub trait World: Send {
     fn advance(&mut self, count: &Generations, control: &Control) -> Result<()>;
 
     /// Paints every pixel of the frame.
-    fn draw(&self, frame: &mut Frame);
+    fn draw(&self, frame: &mut Frame) -> Result<()>;
 
     /// Everything that decides the future or a report.
     fn snapshot(&self) -> Snapshot;
@@ -64,10 +64,14 @@ pub trait World: Send {
         Vec::new()
     }
 
+    /// Fails if [`World::write_pattern`] would refuse the format.
+    fn check_format(&self, format: Format) -> Result<()> {
+        Err(Error::Settings(format!("{} cannot be written as .{}", self.name(), format.ending())))
+    }
+
     /// Writes its cells as a pattern file, if it has such cells.
     fn write_pattern(&self, format: Format, _out: &mut dyn Write) -> io::Result<()> {
-        let cause = format!("{} cannot be written as {}", self.name(), format.ending());
-        Err(io::Error::new(io::ErrorKind::Unsupported, cause))
+        self.check_format(format).map_err(io::Error::other)
     }
 }
 

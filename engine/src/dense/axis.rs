@@ -6,8 +6,8 @@ use std::ops::Range;
 pub(super) struct Axis {
     /// The length of every tile but the last, which may be shorter.
     pub tile_len: usize,
-    /// The length after which coordinates repeat.
-    pub period: i64,
+    /// The length after which coordinates repeat, if they do.
+    pub period: Option<i64>,
 }
 
 /// The part of a range of cells that lies in one tile.
@@ -23,7 +23,12 @@ pub(super) struct Span {
 
 impl Axis {
     pub fn tile_count(self) -> u64 {
-        (self.period as u64).div_ceil(self.tile_len as u64)
+        self.period.map_or(u64::MAX, |period| (period as u64).div_ceil(self.tile_len as u64))
+    }
+
+    /// Its coordinates. An endless one is cut off farther out than any run can step.
+    pub fn extent(self) -> Range<i64> {
+        self.period.map_or(-(1 << 61)..1 << 61, |period| 0..period)
     }
 
     pub fn tile_start(self, tile: i64) -> i64 {
@@ -31,8 +36,8 @@ impl Axis {
     }
 
     /// The length of the part of `tile` that is on the grid.
-    pub fn used_len(self, tile: i64) -> usize {
-        (self.period - self.tile_start(tile)).min(self.tile_len as i64) as usize
+    fn used_len(self, tile: i64) -> usize {
+        (self.extent().end - self.tile_start(tile)).min(self.tile_len as i64) as usize
     }
 
     /// Cuts `cells` at the edges of tiles. A range longer than the period goes round several times.
@@ -40,8 +45,8 @@ impl Axis {
         let mut at = cells.start;
         std::iter::from_fn(move || {
             (at < cells.end).then(|| {
-                let wrapped = at.rem_euclid(self.period);
-                let tile = wrapped / self.tile_len as i64;
+                let wrapped = self.period.map_or(at, |period| at.rem_euclid(period));
+                let tile = wrapped.div_euclid(self.tile_len as i64);
                 let in_tile = (wrapped - self.tile_start(tile)) as usize;
                 let len = (self.used_len(tile) - in_tile).min((cells.end - at) as usize);
                 let in_range = (at - cells.start) as usize;
@@ -53,6 +58,9 @@ impl Axis {
 
     /// As [`Axis::spans`], but no cell comes twice.
     pub fn distinct_spans(self, cells: Range<i64>) -> impl Iterator<Item = Span> + Clone {
-        self.spans(cells.start..cells.end.min(cells.start + self.period))
+        self.spans(
+            cells.start
+                ..self.period.map_or(cells.end, |period| cells.end.min(cells.start + period)),
+        )
     }
 }

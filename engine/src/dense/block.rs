@@ -17,9 +17,9 @@
 
 use std::cell::Cell;
 
-use super::circuit::Circuit;
 use super::kernel::{self, Strip};
 use crate::bits::Corner;
+use crate::circuit::Circuit;
 use crate::simd::{Piece, Vector};
 
 const GROUP_WIDTH: usize = 128;
@@ -179,7 +179,7 @@ impl<'a, V: Vector> Block<'a, V> {
             #[inline(always)]
             |square, row, column| {
                 let next = next_group[square][row][column].get();
-                first[square][row][column].get().slide_bytes(next)
+                first[square][row][column].get().slide_bytes::<1>(next)
             },
             self.spare,
         );

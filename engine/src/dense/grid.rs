@@ -1,16 +1,16 @@
 //! The store: a directory of tiles, in which a tile without live cells may be absent.
 //!
-//! Coordinates count from the grid's top left cell, and wrap.
+//! On a torus, coordinates count from its top left cell, and wrap.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use ahash::AHashMap;
 
 use super::axis::Axis;
 use super::tile::Tile;
+use crate::Bytes;
 use crate::bits::{self, Corner};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rect::Rect;
 
 /// Row first, so that sorted tiles are in reading order.
@@ -25,20 +25,74 @@ pub(crate) struct Grid {
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) tiles: AHashMap<TileId, Tile>,
+    /// How many tiles `limit` has room to step.
+    pub(super) most_tiles: usize,
+    pub(super) limit: Bytes,
 }
 
 impl Grid {
-    pub(super) fn empty(x: Axis, y: Axis) -> Self {
-        Self { x, y, tiles: AHashMap::new() }
+    /// An empty grid of the same kind.
+    pub fn blank(&self) -> Self {
+        Self { tiles: AHashMap::new(), ..*self }
     }
 
-    /// An empty grid of the same size.
-    pub fn blank(&self) -> Self {
-        Self::empty(self.x, self.y)
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
     }
 
     pub fn area(&self) -> Rect {
-        Rect { left: 0, top: 0, right: self.x.period, bottom: self.y.period }
+        let (xs, ys) = (self.x.extent(), self.y.extent());
+        Rect { left: xs.start, top: ys.start, right: xs.end, bottom: ys.end }
+    }
+
+    pub(super) fn check_room(&self, tiles: usize) -> Result<()> {
+        if tiles <= self.most_tiles { Ok(()) } else { Err(Error::Outgrown(self.limit)) }
+    }
+
+    /// Rectangles that do not overlap, and that together hold all live cells.
+    pub fn live_areas(&self) -> impl Iterator<Item = Rect> {
+        self.tiles.iter().map(|(&id, tile)| self.place(id, tile.live()))
+    }
+
+    /// Fits each tile's bounds to its live cells, and drops the empty ones.
+    pub fn tighten(&mut self) {
+        self.tiles.retain(|_, tile| {
+            tile.tighten();
+            !tile.live().is_empty()
+        });
+    }
+
+    /// A copy with every cell moved.
+    pub fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
+        let mut moved = self.blank();
+        for (&id, tile) in &self.tiles {
+            let live = tile.live();
+            let from = tile.corner(live.left as usize, live.top as usize);
+            moved.write(self.place(id, live).moved(dx, dy), from)?;
+        }
+        moved.tighten();
+        Ok(moved)
+    }
+
+    /// Hands over the live cells in reading order. Runs may touch.
+    pub fn runs<E>(
+        &self,
+        mut visit: impl FnMut(Range<i64>, i64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut tiles: Vec<_> = self.tiles.iter().collect();
+        tiles.sort_unstable_by_key(|&(id, _)| id);
+        for row in tiles.chunk_by(|a, b| a.0.row == b.0.row) {
+            let live = row.iter().map(|(_, tile)| tile.live()).fold(Rect::default(), Rect::hull);
+            for y in live.top..live.bottom {
+                for (id, tile) in row {
+                    let (x, words) = tile.live_words(y);
+                    let (x, y) = (self.x.tile_start(id.column) + x, self.y.tile_start(id.row) + y);
+                    bits::runs(words)
+                        .try_for_each(|run| visit(x + run.start as i64..x + run.end as i64, y))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn new_tile(&self) -> Result<Tile> {
@@ -58,18 +112,26 @@ impl Grid {
 
     /// Overwrites the cells `xs` of row `y` with the first cells of `words`.
     pub fn write_row(&mut self, xs: Range<i64>, y: i64, words: &[u64]) -> Result<()> {
-        for down in self.y.spans(y..y + 1) {
-            for across in self.x.spans(xs.clone()) {
-                let cells = across.in_range..across.in_range + across.len;
-                let tile = match self.tiles.entry(TileId { row: down.tile, column: across.tile }) {
-                    Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(_) if bits::count(words, cells) == 0 => continue,
-                    Entry::Vacant(entry) => {
-                        entry.insert(Tile::empty(self.x.tile_len, self.y.tile_len)?)
-                    }
-                };
-                let area = Rect::new(across.in_tile as i64, down.in_tile as i64, across.len, 1);
-                tile.write(area, Corner { words, stride: 0, x: across.in_range });
+        let row = Rect { left: xs.start, top: y, right: xs.end, bottom: y + 1 };
+        self.write(row, Corner { words, stride: 0, x: 0 })
+    }
+
+    /// Overwrites the cells of `area`, which may lie anywhere but is no larger than the grid.
+    pub fn write(&mut self, area: Rect, from: Corner<&[u64]>) -> Result<()> {
+        for down in self.y.spans(area.top..area.bottom) {
+            for across in self.x.spans(area.left..area.right) {
+                let id = TileId { row: down.tile, column: across.tile };
+                let from = from.moved(across.in_range, down.in_range);
+                let is_dead =
+                    |y| bits::count(from.moved(0, y).words, from.x..from.x + across.len) == 0;
+                if !self.tiles.contains_key(&id) && !(0..down.len).all(is_dead) {
+                    self.check_room(self.tiles.len() + 1)?;
+                    self.tiles.insert(id, self.new_tile()?);
+                }
+                if let Some(tile) = self.tiles.get_mut(&id) {
+                    let (left, top) = (across.in_tile as i64, down.in_tile as i64);
+                    tile.write(Rect::new(left, top, across.len, down.len), from);
+                }
             }
         }
         Ok(())

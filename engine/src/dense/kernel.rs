@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use super::circuit::Circuit;
+use crate::circuit::{Circuit, RowSum};
 use crate::simd::Vector;
 
 /// 2×2 vectors, by row and then column. `Cell` lets the output overwrite the input.
@@ -26,19 +26,19 @@ pub(super) fn step<V: Vector, C: Circuit<V>>(
     out: &Strip<V>,
 ) {
     let out = &out[..left.len()];
-    let mut first = read_row::<V, C>(left, &right, 0, 0);
-    let mut second = read_row::<V, C>(left, &right, 0, 1);
+    let mut first = read_row(left, &right, 0, 0);
+    let mut second = read_row(left, &right, 0, 1);
     for lower in 1..left.len() {
         let upper = lower - 1;
         let [top, bottom] = &out[upper];
 
-        let third = read_row::<V, C>(left, &right, lower, 0);
+        let third = read_row(left, &right, lower, 0);
         let left_pair = C::pair(second[0], third[0]);
         top[0].set(circuit.next(left_pair, first[0], left[upper][1][1].get()).in_order());
         let right_pair = C::pair(second[1], third[1]);
         top[1].set(circuit.next(right_pair, first[1], right(upper, 1, 0)).in_order());
 
-        let fourth = read_row::<V, C>(left, &right, lower, 1);
+        let fourth = read_row(left, &right, lower, 1);
         bottom[0].set(circuit.next(left_pair, fourth[0], left[lower][0][1].get()).in_order());
         bottom[1].set(circuit.next(right_pair, fourth[1], right(lower, 0, 0)).in_order());
 
@@ -47,13 +47,17 @@ pub(super) fn step<V: Vector, C: Circuit<V>>(
 }
 
 #[inline(always)]
-fn read_row<V: Vector, C: Circuit<V>>(
+fn read_row<V: Vector>(
     left: &Strip<V>,
     right: &impl Fn(usize, usize, usize) -> V,
     square: usize,
     row: usize,
-) -> [C::Row; 2] {
+) -> [RowSum<V>; 2] {
     let (a, b) = (left[square][row][0].get(), left[square][row][1].get());
     let (c, d) = (right(square, row, 0), right(square, row, 1));
-    [C::row(a, b, c), C::row(d, c, b)]
+    let (west, east) = (RowSum::of(a, b, c), RowSum::of(d, c, b));
+    [
+        RowSum { ones: west.ones.in_order(), twos: west.twos.in_order() },
+        RowSum { ones: east.ones.in_order(), twos: east.twos.in_order() },
+    ]
 }

@@ -2,7 +2,8 @@
 
 mod axis;
 mod block;
-mod circuit;
+mod cycle;
+mod draw;
 mod grid;
 mod kernel;
 mod pass;
@@ -12,99 +13,123 @@ mod tests;
 mod tile;
 mod workers;
 
+use ahash::AHashMap;
+pub use cycle::Cycle;
+pub(crate) use cycle::{CycleWatch, shift_between};
 pub(crate) use grid::Grid;
 use grid::TileId;
 use pass::Pass;
+pub(crate) use plan::PLANE_TILE_LEVEL;
 use plan::Plan;
 use tile::Tile;
 use workers::Workers;
 
 use crate::bits::Corner;
-use crate::error::{Error, Result};
+use crate::circuit::RuleCircuit;
+use crate::error::Result;
 use crate::rect::Rect;
 use crate::simd::{Job, Vector};
 use crate::soup::Soup;
-use crate::{Control, Generations, Options, Rule, Simd, Size};
+use crate::{Bytes, Control, Options, Simd, Topology};
 
 pub(crate) struct Dense {
     pub grid: Grid,
-    pub has_skipped: bool,
     /// Tiles that the next pass writes into.
     spares: Vec<Tile>,
-    /// Generations per pass.
-    depth: usize,
+    plan: Plan,
     simd: Simd,
     workers: Workers,
 }
 
+fn plan_for(topology: Topology, options: &Options) -> Plan {
+    match topology {
+        Topology::Plane => Plan::for_plane(options),
+        Topology::Torus(size) => Plan::for_torus(size, options),
+    }
+}
+
 impl Dense {
-    /// An empty torus. It is refused now if it could outgrow the memory limit later.
-    pub fn torus(size: Size, options: &Options) -> Result<Self> {
-        let plan = Plan::new(size, options);
-        let needed = plan.memory(options.simd);
-        if needed > options.memory {
-            return Err(Error::TooBig { size, needed, limit: options.memory });
-        }
-        Self::planned(plan, options.simd)
+    /// Empty, and so taking no memory yet.
+    pub fn new(topology: Topology, options: &Options) -> Result<Self> {
+        Self::planned(plan_for(topology, options), options.simd, options.memory)
     }
 
-    fn planned(plan: Plan, simd: Simd) -> Result<Self> {
-        let (grid, workers) = (Grid::empty(plan.x, plan.y), Workers::new(plan.threads)?);
-        Ok(Self { grid, has_skipped: false, spares: Vec::new(), depth: plan.depth, simd, workers })
+    fn planned(plan: Plan, simd: Simd, limit: Bytes) -> Result<Self> {
+        let most_tiles = plan.most_tiles(limit, simd);
+        let grid = Grid { x: plan.x, y: plan.y, tiles: AHashMap::new(), most_tiles, limit };
+        Ok(Self { grid, spares: Vec::new(), plan, simd, workers: Workers::new(plan.threads)? })
     }
 
-    /// Replaces every cell by that of `soup`.
-    pub fn fill(&mut self, soup: Soup) -> Result<()> {
-        let Grid { x, y, .. } = self.grid;
-        let mut tiles = Vec::new();
-        for row in 0..y.tile_count() as i64 {
-            for column in 0..x.tile_count() as i64 {
-                tiles.push((TileId { row, column }, self.grid.new_tile()?));
+    /// The memory that it takes to step cells in so many squares of [`PLANE_TILE_LEVEL`], at least.
+    /// `u64::MAX` stands for the whole grid.
+    pub fn memory_for(squares: u64, topology: Topology, options: &Options) -> Bytes {
+        let plan = plan_for(topology, options);
+        let per_tile = |len: usize| len.div_ceil(1 << PLANE_TILE_LEVEL) as u64;
+        let tiles = match squares {
+            u64::MAX => squares,
+            _ => squares.div_ceil(per_tile(plan.x.tile_len) * per_tile(plan.y.tile_len)),
+        };
+        plan.memory(tiles, options.simd)
+    }
+
+    /// The memory that it takes to step the cells as they are.
+    pub fn memory(&self) -> Bytes {
+        self.plan.memory(self.grid.tiles.len() as u64, self.simd)
+    }
+
+    /// The memory that a copy of the grid takes.
+    pub fn grid_bytes(&self) -> u64 {
+        self.grid.tiles.len() as u64 * self.plan.tile_bytes()
+    }
+
+    /// Replaces all cells by `area` of `soup`, whose (0, 0) goes to the top left of `area`.
+    pub fn fill(&mut self, area: Rect, soup: Soup) -> Result<()> {
+        let mut parts = Vec::new();
+        for down in self.grid.y.spans(area.top..area.bottom) {
+            for across in self.grid.x.spans(area.left..area.right) {
+                self.grid.check_room(parts.len() + 1)?;
+                parts.push((across, down, self.grid.new_tile()?));
             }
         }
-        self.workers.for_each(&mut tiles, |(id, tile), _| {
-            let area = Rect::new(0, 0, x.used_len(id.column), y.used_len(id.row));
-            let Rect { left, top, .. } = self.grid.place(*id, area);
-            let mut words = vec![0; area.width().div_ceil(64)];
-            for row in 0..area.height() {
-                let random = soup.row(top as u64 + row as u64, left as u64 / 64);
+        self.workers.for_each(&mut parts, true, |(across, down, tile), _| {
+            let (first_word, x) = (across.in_range / 64, across.in_range % 64);
+            let mut words = vec![0; (x + across.len).div_ceil(64)];
+            for y in 0..down.len {
+                let random = soup.row((down.in_range + y) as u64, first_word as u64);
                 words.iter_mut().zip(random).for_each(|(word, random)| *word = random);
-                let from = Corner { words: &words[..], stride: 0, x: 0 };
-                tile.write(Rect::new(0, row as i64, area.width(), 1), from);
+                let row =
+                    Rect::new(across.in_tile as i64, (down.in_tile + y) as i64, across.len, 1);
+                tile.write(row, Corner { words: &words, stride: 0, x });
             }
-            tile.tighten();
             Ok(())
         })?;
-        self.grid.tiles = tiles.into_iter().filter(|(_, tile)| !tile.live().is_empty()).collect();
+        let placed = |(across, down, tile): (axis::Span, axis::Span, Tile)| {
+            (TileId { row: down.tile, column: across.tile }, tile)
+        };
+        self.grid.tiles = parts.into_iter().map(placed).collect();
+        self.grid.tighten();
         Ok(())
     }
 
-    /// Advances by `count` generations, adding them to `generation` as they are completed.
+    /// Advances by `count` generations, or until no cell is alive or there is an error. Returns how
+    /// many it completed.
     pub fn advance(
         &mut self,
-        rule: &Rule,
-        count: &Generations,
-        generation: &mut Generations,
+        circuit: RuleCircuit,
+        count: u64,
         control: &Control,
-    ) -> Result<()> {
-        let Self { grid, has_skipped, spares, depth, simd, workers } = self;
-        let mut remaining = count.clone();
-        workers.enter(|| {
-            while !grid.tiles.is_empty() {
-                let generations = remaining.take_at_most(*depth as u64);
-                if generations == 0 {
-                    return Ok(());
-                }
-                Pass { rule, generations: generations as usize, simd: *simd, workers, control }
-                    .run(grid, spares)?;
-                *generation += &generations.into();
+    ) -> (u64, Result<()>) {
+        let Self { grid, spares, plan, simd, workers } = self;
+        let mut done = 0;
+        let outcome = workers.enter(|| {
+            while done < count && !grid.is_empty() {
+                let generations = (count - done).min(plan.depth as u64) as usize;
+                Pass { circuit, generations, simd: *simd, workers, control }.run(grid, spares)?;
+                done += generations as u64;
             }
-            // Nothing comes of nothing.
-            *has_skipped |= remaining != Generations::default();
-            *generation += &remaining;
-            control.add_progress(remaining.to_f64());
             Ok(())
-        })
+        });
+        (done, outcome)
     }
 
     pub fn population(&self) -> u64 {

@@ -3,17 +3,18 @@
 use ahash::AHashMap;
 
 use super::block::{Block, Scratch};
-use super::circuit::{Life, TernaryLife, Totalistic};
 use super::grid::{Grid, TileId};
+use super::plan::FEWEST_CELLS_PER_THREAD;
 use super::tile::Tile;
 use super::workers::Workers;
+use crate::circuit::{Circuit, CircuitJob, RuleCircuit};
 use crate::error::{Error, Result};
 use crate::rect::Rect;
 use crate::simd::{Job, Vector};
-use crate::{Control, Rule, Simd};
+use crate::{Control, Simd};
 
 pub(super) struct Pass<'a> {
-    pub rule: &'a Rule,
+    pub circuit: RuleCircuit,
     pub generations: usize,
     pub simd: Simd,
     pub workers: &'a Workers,
@@ -24,12 +25,16 @@ impl Pass<'_> {
     /// Results go to tiles from `spares` and replace the old ones only at the end, so after an
     /// error or a cancel `grid` is as it was.
     pub fn run(&self, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<()> {
+        let areas = within_reach(grid, self.generations);
+        grid.check_room(areas.len())?;
+        let cells: usize = areas.iter().map(|(_, area)| area.width() * area.height()).sum();
+        let is_worth_sharing = cells as u64 >= 2 * FEWEST_CELLS_PER_THREAD;
         let mut results = Vec::new();
-        for (id, area) in within_reach(grid, self.generations) {
+        for (id, area) in areas {
             results.push((id, area, spares.pop().map_or_else(|| grid.new_tile(), Ok)?));
         }
         let share = self.generations as f64 / results.len() as f64;
-        self.workers.for_each(&mut results, |(id, area, tile), scratch| {
+        self.workers.for_each(&mut results, is_worth_sharing, |(id, area, tile), scratch| {
             if self.control.is_cancelled() {
                 return Err(Error::Cancelled);
             }
@@ -85,22 +90,27 @@ impl Job for TileJob<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Pass { rule, generations, .. } = *self.pass;
+        let generations = self.pass.generations;
         let source = self.grid.place(self.id, self.area).with_margin(generations);
         let mut block = Block::<V>::new(source.width(), source.height(), self.scratch);
         self.grid.read(source, block.input());
         block.transpose_in();
-
-        match (*rule == Rule::LIFE, V::HAS_TERNARY) {
-            (true, true) => block.advance(&TernaryLife, generations),
-            (true, false) => block.advance(&Life, generations),
-            (false, _) => {
-                let choices = Totalistic::choices();
-                block.advance(&Totalistic::new(rule, &choices), generations);
-            }
-        }
-
+        self.pass.circuit.run(Advance { block: &mut block, generations });
         block.transpose_out();
         self.tile.replace(self.area, block.output());
+    }
+}
+
+struct Advance<'a, 'b, V> {
+    block: &'a mut Block<'b, V>,
+    generations: usize,
+}
+
+impl<V: Vector> CircuitJob<V> for Advance<'_, '_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run_with<C: Circuit<V>>(self, circuit: &C) {
+        self.block.advance(circuit, self.generations);
     }
 }

@@ -5,12 +5,14 @@ use super::block::Shape;
 use super::tile::Tile;
 use crate::{Bytes, Options, Simd, Size};
 
-/// A tile of about this size, with its margin, stays in a 512 KiB second-level cache.
+/// Large enough that its margin costs little. See `WAVE` for how it stays in the cache.
 const TILE_WIDTH: u64 = 4096;
 const TILE_CELLS: u64 = 4096 * 2048;
 
+pub(crate) const PLANE_TILE_LEVEL: u32 = 10;
+
 /// With less than this each, threads lose more to waiting for each other than they gain.
-const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
+pub(super) const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
 
 /// The most generations in one pass, and so the widest margin.
 const DEEPEST_PASS: usize = 64;
@@ -29,7 +31,18 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(size: Size, options: &Options) -> Self {
+    /// Smaller tiles than a torus has, since a pattern's outskirts are mostly empty.
+    pub fn for_plane(options: &Options) -> Self {
+        let axis = Axis { tile_len: 1 << PLANE_TILE_LEVEL, period: None };
+        Self {
+            x: axis,
+            y: axis,
+            depth: best_depth(axis, axis, options.simd),
+            threads: options.threads.get(),
+        }
+    }
+
+    pub fn for_torus(size: Size, options: &Options) -> Self {
         let (width, height) = (size.width(), size.height());
         let threads =
             (size.cells() / FEWEST_CELLS_PER_THREAD).clamp(1, options.threads.get() as u64);
@@ -46,20 +59,32 @@ impl Plan {
         let rows = (rows..2 * rows).find(shares_evenly).unwrap_or(rows);
         let tile_height = height.div_ceil(rows);
 
-        let x = Axis { tile_len: tile_width as usize, period: width as i64 };
-        let y = Axis { tile_len: tile_height as usize, period: height as i64 };
+        let x = Axis { tile_len: tile_width as usize, period: Some(width as i64) };
+        let y = Axis { tile_len: tile_height as usize, period: Some(height as i64) };
         let threads = threads.min(x.tile_count() * y.tile_count()) as usize;
         Self { x, y, depth: best_depth(x, y, options.simd), threads }
     }
 
-    /// The most memory that stepping takes: every tile twice, and a block for each thread.
-    pub fn memory(&self, simd: Simd) -> Bytes {
+    /// The memory that it takes to step so many tiles: each of them twice, and a block for each thread.
+    pub fn memory(&self, tiles: u64, simd: Simd) -> Bytes {
+        let tiles = tiles.min(self.x.tile_count().saturating_mul(self.y.tile_count()));
+        let block = block_shape(self.x, self.y, self.depth, simd).scratch_bytes() as u64;
+        let blocks = tiles.min(self.threads as u64) * block;
+        Bytes((2 * self.tile_bytes()).saturating_mul(tiles).saturating_add(blocks))
+    }
+
+    /// The most tiles that can be stepped within `limit`.
+    pub fn most_tiles(&self, limit: Bytes, simd: Simd) -> usize {
+        let fits = |tiles: u64| self.memory(tiles, simd) <= limit;
+        let add_if_it_fits =
+            |tiles: u64, bit: u32| if fits(tiles | 1 << bit) { tiles | 1 << bit } else { tiles };
+        (0..31).rev().fold(0, add_if_it_fits) as usize
+    }
+
+    pub fn tile_bytes(&self) -> u64 {
         /// The directory entries, the allocator's rounding to pages, and a line in a pass's list.
         const BOOKKEEPING: u64 = 4096 + 256;
-        let tile = Tile::bytes(self.x.tile_len, self.y.tile_len) + BOOKKEEPING;
-        let tiles = (2 * tile).saturating_mul(self.x.tile_count() * self.y.tile_count());
-        let block = block_shape(self.x, self.y, self.depth, simd).scratch_bytes();
-        Bytes(tiles.saturating_add((self.threads * block) as u64))
+        Tile::bytes(self.x.tile_len, self.y.tile_len) + BOOKKEEPING
     }
 }
 

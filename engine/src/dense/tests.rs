@@ -4,11 +4,9 @@ use proptest::prelude::*;
 
 use super::axis::Axis;
 use super::*;
-use crate::{Density, Threads, reference};
-
-fn back_ends() -> impl Iterator<Item = Simd> {
-    Simd::supported().chain([Simd::Model512])
-}
+use crate::error::Error;
+use crate::testing::{back_ends, cancelled_after, rule_of, rules};
+use crate::{Density, Rule, Size, Threads, reference};
 
 fn cells(dense: &Dense) -> Vec<Vec<bool>> {
     let (area, mut words) = (dense.grid.area(), Vec::new());
@@ -20,9 +18,16 @@ fn cells(dense: &Dense) -> Vec<Vec<bool>> {
 }
 
 fn advance(dense: &mut Dense, rule: &Rule, count: u64) {
-    let mut generation = Generations::default();
-    dense.advance(rule, &count.into(), &mut generation, &Control::new()).unwrap();
-    assert_eq!(generation, count.into());
+    let (done, outcome) = dense.advance(RuleCircuit::of(rule), count, &Control::new());
+    assert!(outcome.is_ok() && (done == count || dense.grid.is_empty()));
+}
+
+fn torus(size: Size, options: &Options) -> Dense {
+    Dense::new(size.into(), options).unwrap()
+}
+
+fn planned(plan: Plan, simd: Simd) -> Dense {
+    Dense::planned(plan, simd, Bytes::of_machine()).unwrap()
 }
 
 /// Each torus must start with the same cells, and follow the reference through all of `counts`.
@@ -41,17 +46,6 @@ fn assert_follow_the_reference(mut tori: Vec<Dense>, rule: &Rule, counts: &[u64]
     }
 }
 
-fn rule_of(birth: u16, survival: u16) -> Rule {
-    let digits = |counts: u16| -> String {
-        (0..=8).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect()
-    };
-    format!("B{}/S{}", digits(birth & !1), digits(survival)).parse().unwrap()
-}
-
-fn rules() -> impl Strategy<Value = Rule> {
-    prop_oneof![Just(Rule::LIFE), (0..512u16, 0..512u16).prop_map(|(b, s)| rule_of(b, s))]
-}
-
 /// Tiny, next to a multiple of the word size, or anything.
 fn sides() -> impl Strategy<Value = i64> {
     prop_oneof![1..5i64, (1..5i64, -1..=1i64).prop_map(|(words, off)| 64 * words + off), 1..300i64]
@@ -61,8 +55,8 @@ fn sides() -> impl Strategy<Value = i64> {
 fn plans() -> impl Strategy<Value = Plan> {
     (sides(), sides(), 1..5usize, 1..150usize, 1..=64usize, 1..=3usize).prop_map(
         |(width, height, tile_words, tile_height, depth, threads)| Plan {
-            x: Axis { tile_len: 64 * tile_words, period: width },
-            y: Axis { tile_len: tile_height, period: height },
+            x: Axis { tile_len: 64 * tile_words, period: Some(width) },
+            y: Axis { tile_len: tile_height, period: Some(height) },
             depth,
             threads,
         },
@@ -70,7 +64,7 @@ fn plans() -> impl Strategy<Value = Plan> {
 }
 
 fn soup_on(mut dense: Dense, percent: f64, seed: u64) -> Dense {
-    dense.fill(Soup::new(Density::percent(percent).unwrap(), seed)).unwrap();
+    dense.fill(dense.grid.area(), Soup::new(Density::percent(percent).unwrap(), seed)).unwrap();
     dense
 }
 
@@ -82,7 +76,7 @@ proptest! {
         plan in plans(), rule in rules(), percent in 0.0..100.0, seed: u64,
         counts in prop::collection::vec(0..70u64, 1..3),
     ) {
-        let tori = back_ends().map(|simd| soup_on(Dense::planned(plan, simd).unwrap(), percent, seed));
+        let tori = back_ends().map(|simd| soup_on(planned(plan, simd), percent, seed));
         assert_follow_the_reference(tori.collect(), &rule, &counts);
     }
 
@@ -94,7 +88,7 @@ proptest! {
         counts in prop::collection::vec(0..40u64, 1..5),
     ) {
         let tori = back_ends().map(|simd| {
-            let mut dense = Dense::planned(plan, simd).unwrap();
+            let mut dense = planned(plan, simd);
             for (x, top, rows) in &patches {
                 for (y, &row) in (*top..).zip(rows) {
                     dense.grid.write_row(*x..x + 8, y, &[row.into()]).unwrap();
@@ -107,9 +101,9 @@ proptest! {
 
     #[test]
     fn a_soup_does_not_depend_on_the_tiles(plan in plans(), seed: u64) {
-        let size = Size::new(plan.x.period as u64, plan.y.period as u64).unwrap();
-        let whole = soup_on(Dense::torus(size, &Options::default()).unwrap(), 40.0, seed);
-        let tiled = soup_on(Dense::planned(plan, Simd::Portable).unwrap(), 40.0, seed);
+        let size = Size::new(plan.x.extent().end as u64, plan.y.extent().end as u64).unwrap();
+        let whole = soup_on(torus(size, &Options::default()), 40.0, seed);
+        let tiled = soup_on(planned(plan, Simd::Portable), 40.0, seed);
         prop_assert!(cells(&whole) == cells(&tiled));
     }
 }
@@ -122,7 +116,7 @@ fn real_plans_follow_the_reference() {
             [1, 2, 5].map(|threads| {
                 let threads = Threads::new(threads).unwrap();
                 let options = Options { simd, threads, ..Options::default() };
-                soup_on(Dense::torus(size, &options).unwrap(), 40.0, 1)
+                soup_on(torus(size, &options), 40.0, 1)
             })
         });
         assert_follow_the_reference(tori.collect(), &Rule::LIFE, &[1, 66]);
@@ -136,7 +130,7 @@ fn circuits_are_right_for_all_512_neighbourhoods() {
     let size = Size::new(2 * 3 * 512 + 1, 6).unwrap();
     for rule in single_counts.chain([Rule::LIFE]) {
         let tori = back_ends().map(|simd| {
-            let mut dense = Dense::torus(size, &Options { simd, ..Options::default() }).unwrap();
+            let mut dense = torus(size, &Options { simd, ..Options::default() });
             // At odd and even x and y, since the kernel treats the four differently.
             for (left, top) in [(0, 0), (0, 3), (3 * 512 + 1, 0), (3 * 512 + 1, 3)] {
                 for (cells, row) in (0..512).flat_map(|cells| (0..3).map(move |row| (cells, row))) {
@@ -154,31 +148,24 @@ fn circuits_are_right_for_all_512_neighbourhoods() {
 fn a_cancel_leaves_a_whole_generation() {
     let size = Size::new(2000, 1500).unwrap();
     let options = Options { threads: Threads::new(3).unwrap(), ..Options::default() };
-    let mut stopped = soup_on(Dense::torus(size, &options).unwrap(), 40.0, 1);
+    let mut stopped = soup_on(torus(size, &options), 40.0, 1);
     let mut unbroken = stopped.clone();
 
-    let (control, mut generation) = (Control::new(), Generations::default());
-    let result = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while control.progress() < 100.0 {
-                std::thread::yield_now();
-            }
-            control.cancel();
-        });
-        stopped.advance(&Rule::LIFE, &Generations::pow2(100), &mut generation, &control)
-    });
+    let (control, life) = (Control::new(), RuleCircuit::of(&Rule::LIFE));
+    let (done, result) =
+        cancelled_after(100.0, &control, || stopped.advance(life, u64::MAX, &control));
 
     assert!(matches!(result, Err(Error::Cancelled)));
-    advance(&mut unbroken, &Rule::LIFE, generation.to_u64().unwrap());
+    advance(&mut unbroken, &Rule::LIFE, done);
     assert!(cells(&stopped) == cells(&unbroken));
 }
 
 #[test]
 fn plans_use_little_more_than_two_bits_a_cell_and_only_useful_threads() {
     let options = Options { threads: Threads::new(8).unwrap(), ..Options::default() };
-    let plan = |width, height| Plan::new(Size::new(width, height).unwrap(), &options);
+    let plan = |width, height| Plan::for_torus(Size::new(width, height).unwrap(), &options);
     let bits_per_cell = |width, height| {
-        8.0 * plan(width, height).memory(options.simd).0 as f64 / (width * height) as f64
+        8.0 * plan(width, height).memory(u64::MAX, options.simd).0 as f64 / (width * height) as f64
     };
     assert!(bits_per_cell(65536, 65536) < 2.1);
     assert!(bits_per_cell(100_003, 99_991) < 2.1);

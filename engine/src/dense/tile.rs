@@ -56,6 +56,12 @@ impl Tile {
         self.tighten();
     }
 
+    /// The words of row `y` that can hold live cells, and the x of the first.
+    pub fn live_words(&self, y: i64) -> (i64, &[u64]) {
+        let (first, end) = (self.live.left as usize / 64, (self.live.right as usize).div_ceil(64));
+        (64 * first as i64, &self.words[y as usize * self.words_per_row..][first..end])
+    }
+
     /// Shrinks [`Tile::live`] to the bounding box.
     pub fn tighten(&mut self) {
         self.live = self.bounding_box();
@@ -64,11 +70,10 @@ impl Tile {
     /// The smallest rectangle around the live cells. In a soup, it looks at a few rows only.
     pub fn bounding_box(&self) -> Rect {
         let Rect { left, top, right, bottom } = self.live;
-        let (first_word, end_word) = (left as usize / 64, (right as usize).div_ceil(64));
         let mut row_boxes = (top..bottom).filter_map(|y| {
-            let row = &self.words[y as usize * self.words_per_row..][first_word..end_word];
-            let cells = bits::extent(row)?;
-            Some(Rect::new((64 * first_word + cells.start) as i64, y, cells.len(), 1))
+            let (x, words) = self.live_words(y);
+            let cells = bits::extent(words)?;
+            Some(Rect::new(x + cells.start as i64, y, cells.len(), 1))
         });
         let mut found = row_boxes.next_back().unwrap_or_default();
         for row_box in row_boxes {

@@ -40,12 +40,13 @@ impl Workers {
     pub fn for_each<T: Send>(
         &self,
         items: &mut [T],
+        is_worth_sharing: bool,
         work: impl Fn(&mut T, &mut Scratch) -> Result<()> + Sync,
     ) -> Result<()> {
         let on_thread = |thread: usize, item: &mut T| {
             work(item, &mut self.scratch[thread].lock().unwrap_or_else(PoisonError::into_inner))
         };
-        match &self.pool {
+        match self.pool.as_ref().filter(|_| is_worth_sharing) {
             // Items are large, so handing them out singly balances best.
             Some(pool) => pool.install(|| {
                 let thread = || pool.current_thread_index().unwrap_or(0);

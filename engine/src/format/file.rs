@@ -2,19 +2,22 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Euclid, ToPrimitive};
 
-use super::rle;
 use super::text::Text;
-use crate::dense::{Dense, Grid};
+use super::{Format, macrocell, plaintext, rle};
+use crate::cells::{Cells, check_dense_room, dense_of, tree_can_run, usual_origin};
+use crate::dense::Dense;
 use crate::error::{Error, Result};
+use crate::hashlife::{Full, RunBuilder, Tree};
 use crate::pattern::{Header, TorusWriter};
-use crate::rect::Rect;
-use crate::{Options, Rule, Size, Topology};
+use crate::{Options, Region, Rule, Size, Topology};
 
-/// An RLE file whose header has been read. Its rule and grid can be replaced before
+/// A pattern file whose header has been read. Its rule and grid can be replaced before
 /// [`Universe::load`](crate::Universe::load) reads the cells.
 ///
 /// ```
@@ -28,21 +31,24 @@ use crate::{Options, Rule, Size, Topology};
 /// ```
 pub struct PatternFile {
     text: Text,
+    format: Format,
     header: Header,
-    /// A grid other than the file's own.
-    other_topology: Option<Topology>,
+    /// Whether it runs on a grid other than its own.
+    is_moved: bool,
+    warnings: Vec<String>,
 }
 
 /// The contents of a file.
 pub(crate) struct Loaded {
     pub header: Header,
-    pub size: Size,
-    pub cells: Dense,
+    pub cells: Cells,
+    /// Golly's coordinates of the cells' (0, 0).
+    pub origin: (BigInt, BigInt),
     pub warnings: Vec<String>,
 }
 
 impl PatternFile {
-    /// Opens a file, which may be packed with gzip. Its name does not matter.
+    /// Opens a file, which may be packed with gzip. Its content, not its name, decides the format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         Self::from_reader(File::open(path).map_err(|error| Error::reading(&name, error))?, &name)
@@ -51,77 +57,158 @@ impl PatternFile {
     /// Reads from any source. Error messages call it `name`.
     pub fn from_reader(source: impl Read + Send + 'static, name: &str) -> Result<Self> {
         let mut text = Text::new(Box::new(source), name.into())?;
-        let header = rle::read_header(&mut text)?;
-        Ok(Self { text, header, other_topology: None })
+        let (format, header) = match text.first_line() {
+            line if line.contains('\0') => {
+                return Err(text.file_fault("this is UTF-16 or not text at all"));
+            }
+            line if line.starts_with("#Life 1.0") => {
+                return Err(text.file_fault("Life 1.05 and 1.06 files are not supported"));
+            }
+            line if line.starts_with(macrocell::SIGNATURE) => {
+                (Format::Macrocell, macrocell::read_header(&mut text)?)
+            }
+            line if plaintext::begins(&line) => {
+                (Format::Plaintext, plaintext::read_header(&mut text)?)
+            }
+            _ => (Format::Rle, rle::read_header(&mut text)?),
+        };
+        Ok(Self { text, format, header, is_moved: false, warnings: Vec::new() })
     }
 
-    /// The rule that the pattern will run under. A file that names none is Life.
-    pub fn rule(&self) -> &Rule {
-        &self.header.rule
+    /// The format that it was found to have.
+    pub fn format(&self) -> Format {
+        if self.text.is_packed() { self.format.packed() } else { self.format }
     }
 
-    /// Runs the pattern under another rule.
+    /// Runs the pattern under another rule than its own, which is Life if it names none.
     pub fn set_rule(&mut self, rule: Rule) {
-        self.header.rule = rule;
+        (self.header.rule, self.header.rule_fault) = (rule, None);
     }
 
-    /// The grid that the pattern will run on, if one is named.
-    pub fn topology(&self) -> Option<Topology> {
-        self.other_topology.or(self.header.topology)
-    }
-
-    /// Centres the pattern on another grid. On the file's own grid, it stays where it is.
+    /// Runs the pattern on another grid than its own, which is the plane if it names none. On
+    /// another torus, it is centred.
     pub fn set_topology(&mut self, topology: Topology) {
-        self.other_topology = (self.header.topology != Some(topology)).then_some(topology);
+        self.is_moved |= self.header.topology != topology;
+        (self.header.topology, self.header.topology_fault) = (topology, None);
+    }
+
+    pub(crate) fn topology(&self) -> Topology {
+        self.header.topology
     }
 
     pub(crate) fn load(mut self, options: &Options) -> Result<Loaded> {
-        let Some(Topology::Torus(size)) = self.topology() else {
-            return Err(self.text.file_fault("its rule names no torus to run on"));
+        if let Some(fault) = self.header.rule_fault.take().or(self.header.topology_fault.take()) {
+            return Err(fault);
+        }
+        let mut origin = usual_origin(self.header.topology);
+        let cells = match (self.format, self.header.topology.size()) {
+            (Format::Macrocell, torus) => {
+                let tree = macrocell::read_tree(&mut self.text, options.memory)?;
+                match torus {
+                    Some(size) => self.tree_on_torus(&tree, size, options)?,
+                    None => Cells::Tree(tree),
+                }
+            }
+            (_, Some(size)) => Cells::Dense(self.runs_on_torus(size, options)?),
+            (_, None) => Cells::Tree(self.runs_on_plane(&mut origin, options)?),
         };
-        let mut cells = Dense::torus(size, options)?;
-        let mut warnings = Vec::new();
-
-        let centred = self.other_topology.is_some();
-        let corner = if centred { (0.into(), 0.into()) } else { self.header.corner_on(size) };
-        let mut writer = TorusWriter::new(&mut cells.grid, &corner);
-        if !rle::read_cells(&mut self.text, |xs, y| writer.add_run(xs, y))? {
-            warnings.push("the cells do not end with '!', so the file may be cut short");
-        }
         self.text.finish()?;
-        let bounds = writer.finish()?;
+        Ok(Loaded { header: self.header, cells, origin, warnings: self.warnings })
+    }
 
-        if !bounds.fits_in(cells.grid.area()) {
-            let (width, height) = (bounds.width(), bounds.height());
-            let cause = format!("a {width}x{height} pattern does not fit on a {size} torus");
-            return Err(self.text.file_fault(cause));
-        } else if centred {
-            cells.grid = centre(&cells.grid, bounds)?;
-        } else if crosses_an_edge(bounds, &corner, size) {
-            warnings.push("cells lie past the edge of the torus, and were wrapped around it");
+    fn read_runs(&mut self, add_run: impl FnMut(Range<i64>, i64) -> Result<()>) -> Result<()> {
+        if self.format == Format::Plaintext {
+            plaintext::read_cells(&mut self.text, add_run)?;
+        } else if !rle::read_cells(&mut self.text, add_run)? {
+            self.warn("the cells do not end with '!', so the file may be cut short");
         }
-        let named = |warning| Error::in_pattern(self.text.name(), None, warning).to_string();
-        let warnings = warnings.into_iter().map(named).collect();
-        Ok(Loaded { header: self.header, size, cells, warnings })
+        Ok(())
+    }
+
+    /// A pattern that lies far out takes the origin along, so that either engine can count to it.
+    fn runs_on_plane(&mut self, origin: &mut (BigInt, BigInt), options: &Options) -> Result<Tree> {
+        let (x, y) = self.header.position.clone().unwrap_or_default();
+        let near =
+            |offset: BigInt| offset.to_i64().filter(|offset| offset.unsigned_abs() < 1 << 56);
+        let (dx, dy) = near(&x - &origin.0).zip(near(&y - &origin.1)).unwrap_or_else(|| {
+            *origin = (x, y);
+            (0, 0)
+        });
+        let outgrown = |Full| Error::Outgrown(options.memory);
+        let mut builder = RunBuilder::new(options.memory).map_err(outgrown)?;
+        self.read_runs(|xs, y| {
+            builder.add_run(xs.start + dx..xs.end + dx, y + dy).map_err(outgrown)
+        })?;
+        builder.finish().map_err(outgrown)
+    }
+
+    fn runs_on_torus(&mut self, size: Size, options: &Options) -> Result<Dense> {
+        let mut dense = Dense::new(Topology::Torus(size), options)?;
+        let corner = self.header.corner_on(size);
+        let mut writer = TorusWriter::new(&mut dense.grid, wrapped(&corner, size));
+        self.read_runs(|xs, y| writer.add_run(xs, y))?;
+        let bounds = writer.finish()?;
+        if !bounds.is_empty() {
+            // Only now is its size known, and with that where it is centred.
+            let written = bounds.region().moved(&corner);
+            let (left, top) = self.place_on_torus(&written, size)?;
+            let (dx, dy) = wrapped(&(left - written.left, top - written.top), size);
+            if (dx, dy) != (0, 0) {
+                dense.grid = dense.grid.moved(dx, dy)?;
+            }
+        }
+        dense.grid.tighten();
+        Ok(dense)
+    }
+
+    fn tree_on_torus(&mut self, tree: &Tree, size: Size, options: &Options) -> Result<Cells> {
+        let topology = Topology::Torus(size);
+        let Some(bounds) = tree.bounding_box() else {
+            return Dense::new(topology, options).map(Cells::Dense);
+        };
+        let (from, to) = (usual_origin(Topology::Plane), usual_origin(topology));
+        let own_place = bounds.clone().moved(&(from.0 - to.0, from.1 - to.1));
+        let (left, top) = self.place_on_torus(&own_place, size)?;
+        if tree_can_run(size) && (self.is_moved || !crosses_an_edge(&own_place, size)) {
+            let moved = tree.recentred(&(bounds.left - left), &(bounds.top - top), options.memory);
+            return moved.map(Cells::Tree).map_err(|Full| Error::Outgrown(options.memory));
+        }
+        check_dense_room(tree, topology, options)?;
+        dense_of(tree, wrapped(&(left, top), size), topology, options).map(Cells::Dense)
+    }
+
+    /// Where the top left of a pattern's `bounds` goes. Both count from the torus's top left.
+    fn place_on_torus(&mut self, bounds: &Region, size: Size) -> Result<(BigInt, BigInt)> {
+        let Region { left, top, width, height } = bounds;
+        if *width > size.width().into() || *height > size.height().into() {
+            return Err(self
+                .text
+                .file_fault(format!("a {width}x{height} pattern does not fit on a {size} torus")));
+        }
+        if self.is_moved {
+            let centred = |torus: u64, pattern: &BigUint| BigInt::from(torus / 2 - pattern / 2u8);
+            return Ok((centred(size.width(), width), centred(size.height(), height)));
+        }
+        if crosses_an_edge(bounds, size) {
+            self.warn("cells lie past the edge of the torus, and were wrapped around it");
+        }
+        Ok((left.clone(), top.clone()))
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.warnings.push(self.text.file_fault(warning).to_string());
     }
 }
 
-/// A grid with the cells in `bounds` moved to its middle.
-fn centre(grid: &Grid, bounds: Rect) -> Result<Grid> {
-    let left = grid.area().right / 2 - bounds.width() as i64 / 2;
-    let top = grid.area().bottom / 2 - bounds.height() as i64 / 2;
-    let moved = Rect::new(left, top, bounds.width(), bounds.height());
-    let (mut centred, mut words) = (grid.blank(), Vec::new());
-    for (from, to) in (bounds.top..bounds.bottom).zip(moved.top..) {
-        grid.read_row(bounds.left..bounds.right, from, &mut words);
-        centred.write_row(moved.left..moved.right, to, &words)?;
-    }
-    Ok(centred)
+fn wrapped((x, y): &(BigInt, BigInt), size: Size) -> (i64, i64) {
+    let wrap = |at: &BigInt, period: u64| at.rem_euclid(&period.into()).to_i64().unwrap_or(0);
+    (wrap(x, size.width()), wrap(y, size.height()))
 }
 
-fn crosses_an_edge(bounds: Rect, (x, y): &(BigInt, BigInt), size: Size) -> bool {
-    let outside = |start: BigInt, end: BigInt, len: u64| start < 0.into() || end > len.into();
-    !bounds.is_empty()
-        && (outside(x + bounds.left, x + bounds.right, size.width())
-            || outside(y + bounds.top, y + bounds.bottom, size.height()))
+fn crosses_an_edge(bounds: &Region, size: Size) -> bool {
+    let is_outside = |start: &BigInt, len: &BigUint, side: u64| {
+        start.to_biguint().is_none_or(|start| start + len > side.into())
+    };
+    is_outside(&bounds.left, &bounds.width, size.width())
+        || is_outside(&bounds.top, &bounds.height, size.height())
 }

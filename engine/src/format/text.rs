@@ -39,8 +39,14 @@ impl Text {
         Ok(text)
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
+    pub fn is_packed(&self) -> bool {
+        self.is_packed
+    }
+
+    /// The first line that is not blank, if it comes within the first 64 KiB. It stays unread.
+    pub fn first_line(&self) -> String {
+        let start = String::from_utf8_lossy(&self.buffer[self.next..]);
+        start.trim_start().split(['\n', '\r']).next().unwrap_or_default().trim_end().into()
     }
 
     /// A fault on the line that is being read.

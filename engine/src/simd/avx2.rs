@@ -57,13 +57,18 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn slide_bytes(self, next: Self) -> Self {
-        in_registers!(Self(_mm256_alignr_epi8::<1>(next.0, self.0)))
+    fn slide_bytes<const N: i32>(self, next: Self) -> Self {
+        in_registers!(Self(_mm256_alignr_epi8::<N>(next.0, self.0)))
     }
 
     #[inline(always)]
     fn in_order(self) -> Self {
         in_registers!(Self(barrier(self.0)))
+    }
+
+    #[inline(always)]
+    fn last_piece_before(self, next: Self) -> Self {
+        self.slide_pieces(next)
     }
 
     #[inline(always)]

@@ -63,8 +63,13 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn slide_bytes(self, next: Self) -> Self {
-        in_registers!(Self(_mm512_alignr_epi8::<1>(next.0, self.0)))
+    fn slide_bytes<const N: i32>(self, next: Self) -> Self {
+        in_registers!(Self(_mm512_alignr_epi8::<N>(next.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn last_piece_before(self, next: Self) -> Self {
+        in_registers!(Self(_mm512_alignr_epi64::<6>(next.0, self.0)))
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The instruction sets, and the run-time choice between them. All of the crate's `unsafe` is here.
+//! The instruction sets, and the run-time choice between them.
 #![allow(unsafe_code)]
 
 /// Calls an intrinsic that takes no pointer, from a method of a back end's vector type.
@@ -125,6 +125,18 @@ impl Simd {
             _ => portable::run(job),
         }
     }
+}
+
+/// Hints that the memory at `address` will soon be read. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it neither reads nor faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }
 
 impl fmt::Display for Simd {

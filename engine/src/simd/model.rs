@@ -72,8 +72,13 @@ impl Vector for Model512 {
         Self(self.0.map(|word| word >> bits))
     }
 
-    fn slide_bytes(self, next: Self) -> Self {
-        cast([0, 1, 2, 3].map(|i| self.pieces()[i] >> 8 | next.pieces()[i] << 120))
+    fn slide_bytes<const N: i32>(self, next: Self) -> Self {
+        cast([0, 1, 2, 3].map(|i| self.pieces()[i] >> (8 * N) | next.pieces()[i] << (128 - 8 * N)))
+    }
+
+    fn last_piece_before(self, next: Self) -> Self {
+        let [first, second, third, _] = next.pieces();
+        cast([self.pieces()[3], first, second, third])
     }
 
     fn slide_pieces(self, next: Self) -> Self {

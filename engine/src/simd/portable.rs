@@ -40,9 +40,16 @@ impl Vector for u64x2 {
     }
 
     #[inline(always)]
-    fn slide_bytes(self, next: Self) -> Self {
-        let following = Self::from_array([self.to_array()[1], next.to_array()[0]]);
-        self.shift_down(8) | following.shift_up(56)
+    fn slide_bytes<const N: i32>(self, next: Self) -> Self {
+        let middle = Self::from_array([self.to_array()[1], next.to_array()[0]]);
+        let (low, high) = if N < 8 { (self, middle) } else { (middle, next) };
+        const { assert!(N % 8 != 0, "a shift by a whole word is not needed, and not written") };
+        low.shift_down(N % 8 * 8) | high.shift_up(64 - N % 8 * 8)
+    }
+
+    #[inline(always)]
+    fn last_piece_before(self, _next: Self) -> Self {
+        self
     }
 
     #[inline(always)]

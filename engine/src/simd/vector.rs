@@ -47,8 +47,11 @@ pub(crate) trait Vector:
     /// Shifts each 64-bit word towards its low end.
     fn shift_down(self, bits: i32) -> Self;
 
-    /// Each piece drops its first byte and appends the first byte of the same piece of `next`.
-    fn slide_bytes(self, next: Self) -> Self;
+    /// Each piece drops its first `N` bytes and appends the first `N` of the same piece of `next`.
+    fn slide_bytes<const N: i32>(self, next: Self) -> Self;
+
+    /// The last piece, followed by all but the last of `next`.
+    fn last_piece_before(self, next: Self) -> Self;
 
     /// Drops the first piece and appends the first piece of `next`.
     fn slide_pieces(self, next: Self) -> Self;

@@ -24,27 +24,41 @@ struct Life {
 
 impl Life {
     fn new(mut settings: Settings) -> Result<Self> {
-        let Some(mut pattern) = settings.pattern.take() else {
-            let seed = settings.seed_or_fresh();
-            let Settings { size, density, rule, options, .. } = settings;
-            let default_size = || Size::new(DEFAULT_SIDE, DEFAULT_SIDE).expect("a valid size");
-            let (size, rule) = (size.unwrap_or_else(default_size), rule.unwrap_or(Rule::LIFE));
-            let universe =
-                Universe::random_with(size, rule, density.unwrap_or_default(), seed, &options)?;
-            return Ok(Self { universe, seed });
-        };
-        if settings.density.is_some() {
-            return Err(Error::Settings("a density is for random cells, not a pattern".into()));
+        let Some(mut pattern) = settings.pattern.take() else { return Self::random(settings) };
+        if settings.density.is_some() || settings.patch.is_some() {
+            return Err(Error::Settings("a pattern leaves no room for random cells".into()));
         }
         if let Some(rule) = settings.rule {
             pattern.set_rule(rule);
         }
-        if let Some(size) = settings.size {
-            pattern.set_topology(Topology::Torus(size));
+        if let Some(topology) = settings.topology {
+            pattern.set_topology(topology);
         }
         // Nothing is random here, so a fresh seed would only make equal runs look different.
         let seed = settings.seed.unwrap_or(0);
         Ok(Self { universe: Universe::load(pattern, &settings.options)?, seed })
+    }
+
+    fn random(settings: Settings) -> Result<Self> {
+        let seed = settings.seed_or_fresh();
+        let Settings { topology, patch, density, rule, options, .. } = settings;
+        let (rule, density) = (rule.unwrap_or(Rule::LIFE), density.unwrap_or_default());
+        let default_size = Size::new(DEFAULT_SIDE, DEFAULT_SIDE).expect("a valid size");
+        let universe = match (topology, patch) {
+            (None, None) => Universe::random_with(default_size, rule, density, seed, &options),
+            (Some(Topology::Torus(size)), None) => {
+                Universe::random_with(size, rule, density, seed, &options)
+            }
+            (None | Some(Topology::Plane), _) => {
+                Universe::random_patch(patch.unwrap_or(default_size), rule, density, seed, &options)
+            }
+            (Some(grid), _) => {
+                return Err(Error::Settings(format!(
+                    "a random patch lies on the plane, not on a {grid}"
+                )));
+            }
+        };
+        Ok(Self { universe: universe?, seed })
     }
 }
 
@@ -82,12 +96,13 @@ impl World for Life {
         Ok(self.universe.advance_with(count.clone(), control)?)
     }
 
-    fn draw(&self, frame: &mut Frame) {
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
         let (coverage, colours) =
-            (self.universe.coverage(frame.viewport()), palette::by_coverage());
+            (self.universe.coverage(frame.viewport())?, palette::by_coverage());
         for (pixel, coverage) in frame.pixels_mut().iter_mut().zip(coverage) {
             *pixel = colours[usize::from(coverage)];
         }
+        Ok(())
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -107,12 +122,18 @@ impl World for Life {
 
     fn facts(&self) -> Vec<(&'static str, Fact)> {
         let options = self.universe.options();
-        vec![
+        let mut facts = vec![
             ("rule", Fact::Text(self.universe.rule().to_string())),
-            ("engine", Fact::Text("dense".into())),
+            ("engine", Fact::Text(self.universe.engine().to_string())),
             ("simd", Fact::Text(options.simd.to_string())),
             ("threads", Fact::Count(options.threads.get() as u64)),
-        ]
+        ];
+        if let Some(cycle) = self.universe.cycle() {
+            facts.push(("period", Fact::Count(cycle.period)));
+            let (dx, dy) = cycle.shift;
+            facts.extend(((dx, dy) != (0, 0)).then(|| ("shift", Fact::Text(format!("{dx},{dy}")))));
+        }
+        facts
     }
 
     fn has_skipped(&self) -> bool {
@@ -121,6 +142,10 @@ impl World for Life {
 
     fn warnings(&self) -> Vec<String> {
         self.universe.warnings().to_vec()
+    }
+
+    fn check_format(&self, format: Format) -> Result<()> {
+        Ok(self.universe.check_format(format)?)
     }
 
     fn write_pattern(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
@@ -141,7 +166,7 @@ mod tests {
     #[test]
     fn a_restored_world_has_the_same_future() {
         let settings =
-            Settings { size: "70x50".parse().ok(), seed: Some(1), ..Settings::default() };
+            Settings { topology: "T70,50".parse().ok(), seed: Some(1), ..Settings::default() };
         let mut life = Life::new(settings).unwrap();
         let (start, snapshot) = (text_of(&life), life.snapshot());
         life.advance(&90.into(), &Control::new()).unwrap();

@@ -1,31 +1,27 @@
 use std::ops::Range;
 
 use crate::error::{InvalidValue, Result};
+use crate::format::header::{self, LONGEST_HEADER};
 use crate::format::text::Text;
 use crate::pattern::{Comment, CommentKind, Header};
-use crate::{Generations, Rule, number};
+use crate::{Generations, Rule, Topology, number};
 
 /// The farthest that runs may reach to the right or down. Sums of two such still fit in an `i64`.
 const FARTHEST: i64 = 10i64.pow(18);
 
-/// How much text may come before the cells.
-const LONGEST_HEADER: usize = 16 << 20;
-
 /// Reads up to the first cell.
 pub(in crate::format) fn read_header(text: &mut Text) -> Result<Header> {
-    let mut header = Header::new(Rule::LIFE);
+    let mut header = Header::new(Rule::LIFE, Topology::Plane);
     // Plain text counts as a title only if a size line follows. Else it may be broken cells.
     let mut unless_a_title = None;
     let mut len = 0;
     while let Some(line) = text.peek_line()? {
         len += line.len() + 1;
         let line = line.trim();
-        if let Some(other) = other_format(line).filter(|_| header.comments.is_empty()) {
-            return Err(text.file_fault(format!("this is {other}, and only RLE is supported")));
-        } else if let Some(comment) = line.strip_prefix('#') {
-            read_comment(comment, &mut header).map_err(|invalid| text.fault(invalid))?;
+        if let Some(comment) = line.strip_prefix('#') {
+            read_comment(comment, &mut header, text).map_err(|invalid| text.fault(invalid))?;
         } else if is_size_line(line) {
-            read_size_line(line, &mut header).map_err(|invalid| text.fault(invalid))?;
+            read_size_line(line, &mut header, text).map_err(|invalid| text.fault(invalid))?;
             text.skip_line()?;
             return Ok(header);
         } else if is_cells(line) {
@@ -50,33 +46,14 @@ pub(in crate::format) fn read_header(text: &mut Text) -> Result<Header> {
     Err(unless_a_title.unwrap_or_else(|| text.file_fault(cause)))
 }
 
-fn other_format(line: &str) -> Option<&'static str> {
-    if line.starts_with("[M2]") {
-        Some("a macrocell file")
-    } else if line.starts_with("#Life 1.0") {
-        Some("a Life 1.05 or 1.06 file")
-    } else if line.starts_with('!') {
-        Some("a plaintext pattern")
-    } else if line.contains('\0') {
-        Some("UTF-16 or not text at all")
-    } else {
-        None
-    }
-}
-
-fn read_comment(comment: &str, header: &mut Header) -> Result<(), InvalidValue> {
-    let (tag, rest) = comment.split_once([' ', '\t']).unwrap_or((comment, ""));
-    let (kind, text) = match tag {
-        "CXRLE" => {
-            return rest.split_whitespace().try_for_each(|field| read_extension(field, header));
+fn read_comment(comment: &str, header: &mut Header, text: &Text) -> Result<(), InvalidValue> {
+    match header::split_tag(comment) {
+        ("CXRLE", fields) => {
+            fields.split_whitespace().try_for_each(|it| read_extension(it, header))?
         }
-        "r" => return read_rule(rest, header),
-        "N" => (CommentKind::Name, rest),
-        "O" => (CommentKind::Author, rest),
-        "C" | "c" | "" => (CommentKind::Remark, rest),
-        _ => (CommentKind::Remark, comment),
-    };
-    header.comments.push(Comment::new(kind, text));
+        ("r", rule) => header::read_rule(rule, header, text),
+        _ => header.comments.push(header::read_comment(comment)),
+    }
     Ok(())
 }
 
@@ -96,12 +73,14 @@ fn is_size_line(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
+/// A line of digits alone is more likely a title, or cells in some other format.
 fn is_cells(line: &str) -> bool {
     let before_end = line.split('!').next().unwrap_or_default();
-    !before_end.is_empty() && before_end.bytes().all(|byte| b"0123456789bo.A$ \t".contains(&byte))
+    before_end.contains(['b', 'o', 'A', '$'])
+        && before_end.bytes().all(|byte| b"0123456789bo.A$ \t".contains(&byte))
 }
 
-fn read_size_line(line: &str, header: &mut Header) -> Result<(), InvalidValue> {
+fn read_size_line(line: &str, header: &mut Header, text: &Text) -> Result<(), InvalidValue> {
     let refuse =
         || InvalidValue::new(line, "an RLE header", "expected x = WIDTH, y = HEIGHT, rule = RULE");
     // The rule comes last, because it may hold commas.
@@ -113,14 +92,10 @@ fn read_size_line(line: &str, header: &mut Header) -> Result<(), InvalidValue> {
     header.claimed_size =
         number::saturating(width).zip(number::saturating(height)).ok_or_else(refuse)?;
     match rule.split_once('=') {
-        Some((_, rule)) => read_rule(rule.trim_end_matches(','), header),
-        None if rule.is_empty() => Ok(()),
-        None => Err(refuse()),
+        Some((_, rule)) => header::read_rule(rule.trim_end_matches(','), header, text),
+        None if rule.is_empty() => {}
+        None => return Err(refuse()),
     }
-}
-
-fn read_rule(text: &str, header: &mut Header) -> Result<(), InvalidValue> {
-    (header.rule, header.topology) = Rule::parse_with_topology(text.trim())?;
     Ok(())
 }
 
@@ -148,6 +123,7 @@ pub(in crate::format) fn read_cells(
                 text.skip_line()?;
                 continue;
             }
+            b'!' if count.is_some() => return Err(text.fault("a count is followed by no cell")),
             b'!' => return Ok(true),
             b'b' | b'.' | b'o' | b'A' | b'$' if len == 0 => {
                 return Err(text.fault("a run has a count of 0"));

@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::pattern::{CommentKind, Header};
+use crate::format::header;
+use crate::pattern::Header;
 
 const LONGEST_LINE: usize = 70;
 const CHUNK: usize = 1 << 16;
@@ -12,8 +13,10 @@ pub(crate) struct RleWriter<'a> {
     pending: Vec<u8>,
     line_len: usize,
     /// Where the next cell would go.
-    x: u64,
-    y: u64,
+    x: i64,
+    y: i64,
+    /// How many live cells before that are not yet written, since the next run may touch them.
+    alive: i64,
 }
 
 impl<'a> RleWriter<'a> {
@@ -22,31 +25,22 @@ impl<'a> RleWriter<'a> {
         // Golly reads this line only if it is the first.
         let (x, y) = header.position.clone().unwrap_or_default();
         writeln!(pending, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
-        for comment in &header.comments {
-            let tag = match comment.kind {
-                CommentKind::Name => 'N',
-                CommentKind::Author => 'O',
-                CommentKind::Remark => 'C',
-            };
-            writeln!(pending, "{}", format!("#{tag} {}", comment.text()).trim_end())?;
-        }
+        header::write_comments(&header.comments, &mut pending)?;
         let (width, height) = header.claimed_size;
-        let suffix = header.topology.map(|topology| format!(":{topology}")).unwrap_or_default();
+        let suffix = header.topology.suffix();
         writeln!(pending, "x = {width}, y = {height}, rule = {}{suffix}", header.rule)?;
-        Ok(Self { out, pending, line_len: 0, x: 0, y: 0 })
+        Ok(Self { out, pending, line_len: 0, x: 0, y: 0, alive: 0 })
     }
 
-    /// Runs come in reading order, counted from the header's position, and do not touch.
-    pub fn add_run(&mut self, xs: Range<u64>, y: u64) -> io::Result<()> {
-        if y > self.y {
+    /// Runs come in reading order, counted from the header's position.
+    pub fn add_run(&mut self, xs: Range<i64>, y: i64) -> io::Result<()> {
+        if (xs.start, y) != (self.x, self.y) {
+            self.push(self.alive, b'o');
             self.push(y - self.y, b'$');
-            (self.x, self.y) = (0, y);
+            self.push(if y == self.y { xs.start - self.x } else { xs.start }, b'b');
+            self.alive = 0;
         }
-        if xs.start > self.x {
-            self.push(xs.start - self.x, b'b');
-        }
-        self.push(xs.end - xs.start, b'o');
-        self.x = xs.end;
+        (self.x, self.y, self.alive) = (xs.end, y, self.alive + xs.end - xs.start);
         if self.pending.len() >= CHUNK {
             self.out.write_all(&self.pending)?;
             self.pending.clear();
@@ -55,12 +49,16 @@ impl<'a> RleWriter<'a> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        self.push(self.alive, b'o');
         self.push(1, b'!');
         self.pending.push(b'\n');
         self.out.write_all(&self.pending)
     }
 
-    fn push(&mut self, count: u64, tag: u8) {
+    fn push(&mut self, count: i64, tag: u8) {
+        if count == 0 {
+            return;
+        }
         let digits = if count == 1 { 0 } else { count.ilog10() + 1 };
         let len = digits as usize + 1;
         if self.line_len + len > LONGEST_LINE {
@@ -69,7 +67,7 @@ impl<'a> RleWriter<'a> {
         }
         self.line_len += len;
         for place in (0..digits).rev() {
-            self.pending.push(b'0' + (count / 10u64.pow(place) % 10) as u8);
+            self.pending.push(b'0' + (count / 10i64.pow(place) % 10) as u8);
         }
         self.pending.push(tag);
     }

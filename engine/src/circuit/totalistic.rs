@@ -11,9 +11,12 @@ use crate::Rule;
 use crate::simd::Vector;
 
 /// What a coefficient can be: never, if the cell is dead, if it is alive, always.
-pub(in crate::dense) type Choices<V> = [Cell<V>; 4];
+pub(super) type Choices<V> = [Cell<V>; 4];
 
-pub(in crate::dense) struct Totalistic<'a, V> {
+/// Indices of [`Choices`].
+pub(super) type Coefficients = [usize; 10];
+
+pub(super) struct Totalistic<'a, V> {
     choices: &'a Choices<V>,
     /// Entry n belongs to the product of the total's bits that are set in n.
     coefficients: [&'a Cell<V>; 10],
@@ -26,8 +29,8 @@ impl<'a, V: Vector> Totalistic<'a, V> {
     }
 
     #[inline(always)]
-    pub fn new(rule: &Rule, choices: &'a Choices<V>) -> Self {
-        Self { choices, coefficients: coefficients(rule).map(|choice| &choices[choice]) }
+    pub fn new(coefficients: &Coefficients, choices: &'a Choices<V>) -> Self {
+        Self { choices, coefficients: coefficients.map(|choice| &choices[choice & 3]) }
     }
 
     /// The terms `n` and `n + 1`, which differ in the total's lowest bit.
@@ -37,9 +40,9 @@ impl<'a, V: Vector> Totalistic<'a, V> {
     }
 }
 
-/// The rule's algebraic normal form, as indices of [`Choices`]: each coefficient is the xor of the
+/// The rule's algebraic normal form: each coefficient is the xor of the
 /// outcomes for all totals whose bits are among its own.
-fn coefficients(rule: &Rule) -> [usize; 10] {
+pub(super) fn coefficients(rule: &Rule) -> Coefficients {
     let outcome = |total: usize| {
         let if_alive = total > 0 && rule.next(true, total - 1);
         usize::from(rule.next(false, total)) | usize::from(if_alive) << 1
@@ -48,14 +51,8 @@ fn coefficients(rule: &Rule) -> [usize; 10] {
 }
 
 impl<V: Vector> Circuit<V> for Totalistic<'_, V> {
-    type Row = RowSum<V>;
     /// The ones, twos and fours of the sum.
     type Pair = [V; 3];
-
-    #[inline(always)]
-    fn row(outer: V, middle: V, inner: V) -> RowSum<V> {
-        RowSum::of(outer, middle, inner)
-    }
 
     #[inline(always)]
     fn pair(upper: RowSum<V>, lower: RowSum<V>) -> [V; 3] {

@@ -6,10 +6,10 @@ use super::{Circuit, RowSum};
 use crate::simd::Vector;
 
 /// 16 two-input gates a cell: 4 for the row, 6 for the pair that two cells share, and 9.
-pub(in crate::dense) struct Life;
+pub(super) struct Life;
 
 #[derive(Clone, Copy)]
-pub(in crate::dense) struct PairSum<V> {
+pub(super) struct PairSum<V> {
     ones: V,
     twos: V,
     /// The sum is from 2 to 5. With `twos`, this tells half the sum, and costs less than `fours`.
@@ -17,13 +17,7 @@ pub(in crate::dense) struct PairSum<V> {
 }
 
 impl<V: Vector> Circuit<V> for Life {
-    type Row = RowSum<V>;
     type Pair = PairSum<V>;
-
-    #[inline(always)]
-    fn row(outer: V, middle: V, inner: V) -> RowSum<V> {
-        RowSum::of(outer, middle, inner)
-    }
 
     #[inline(always)]
     fn pair(upper: RowSum<V>, lower: RowSum<V>) -> PairSum<V> {
@@ -51,17 +45,11 @@ impl<V: Vector> Circuit<V> for Life {
 
 /// 7½ three-input gates a cell: 2 for the row, 3 for the pair that two cells share, and 4.
 /// The inner signals have no simple meaning; a test tries all 512 neighbourhoods.
-pub(in crate::dense) struct TernaryLife;
+pub(super) struct TernaryLife;
 
 impl<V: Vector> Circuit<V> for TernaryLife {
-    type Row = RowSum<V>;
     /// Both rows' ones, and three signals that stand for their twos.
     type Pair = ([V; 2], [V; 3]);
-
-    #[inline(always)]
-    fn row(outer: V, middle: V, inner: V) -> RowSum<V> {
-        RowSum::of(outer, middle, inner)
-    }
 
     #[inline(always)]
     fn pair(upper: RowSum<V>, lower: RowSum<V>) -> Self::Pair {

@@ -1,10 +1,12 @@
-//! Reading and writing RLE, through the public interface.
+//! Reading and writing pattern files, through the public interface.
 
 use std::io::Cursor;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use warplife_engine::{Density, Format, Options, PatternFile, Result, Rule, Size, Universe};
+use warplife_engine::{
+    BigUint, Density, Format, Options, PatternFile, Result, Rule, Size, Universe,
+};
 
 fn load(bytes: impl Into<Vec<u8>>) -> Result<Universe> {
     let mut options = Options::default();
@@ -49,6 +51,27 @@ fn comments_survive_and_stay_comments() {
 }
 
 #[test]
+fn a_long_comment_is_cut_into_lines_that_golly_reads() {
+    let saved = rewritten(format!("#C {}\no!", "é".repeat(9000)));
+    assert!(saved.lines().all(|line| line.len() <= 1003));
+    assert_eq!(saved.matches('é').count(), 9000);
+}
+
+#[test]
+fn other_formats_give_the_same_glider() {
+    for (text, position) in [
+        (".o.\n..o\nooo\n", "0,0"),
+        ("\r\n.*\r\n..*  \r\n***", "0,0"),
+        ("[M2] (golly 3.3)\n$.*$..*$***$\n4 0 0 0 1\n", "0,2"),
+        ("[M2]\r\n#R 23/3\r\n.*$..*$***$\r\n", "-4,-3"),
+    ] {
+        let expected =
+            format!("#CXRLE Pos={position} Gen=0\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+        assert_eq!(rewritten(text), expected);
+    }
+}
+
+#[test]
 fn what_may_be_a_mistake_is_warned_of() {
     let past_the_edge =
         load(format!("#CXRLE Pos=9,-5000000000000000000010\n{HEADER}\n3o!")).unwrap();
@@ -73,6 +96,18 @@ fn broken_files_give_the_line_and_the_cause() {
         (format!("{HEADER}\n{}", "900000000000000000$".repeat(20)), "past the limit"),
         (format!("{HEADER}\n999999999999o!"), "a 999999999999x1 pattern does not fit on a 20x20"),
         (format!("{HEADER}\nbo$2"), "cut short"),
+        ("010\n001\n111\n!".into(), "line 1: 010 is not part"),
+        ("3o2!".into(), "line 1: a count is followed by no cell"),
+        (".O.\nO O".into(), "line 2: ' ' is not a cell"),
+        ("[M2]\n*$\n4 1 2 0 0".into(), "line 3: 4 1 2 0 0 is not a macrocell node: no node 2"),
+        (
+            "[M2]\n*$\n5 1 0 0 0".into(),
+            "line 3: 5 1 0 0 0 is not a macrocell node: node 1 has level 3",
+        ),
+        ("[M2]\n.........*$".into(), "at most 8 rows of 8"),
+        ("[M2]\n1 0 1 0 0".into(), "more than two states"),
+        ("[M2]\n99999 0 0 0 0".into(), "limit of 1200"),
+        ("999999999999999o!".into(), "does not fit in the memory limit"),
     ] {
         let message = load(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
@@ -96,10 +131,15 @@ proptest! {
     #[test]
     fn every_cell_survives_a_round_trip(soup in soups(), format in prop::sample::select(Format::ALL)) {
         let copy = load(bytes_of(&soup, format)).unwrap();
-        prop_assert_eq!(copy.topology(), soup.topology());
-        let size = soup.topology().size().unwrap();
-        for (x, y) in (0..size.width() as i64).flat_map(|x| (0..size.height() as i64).map(move |y| (x, y))) {
-            prop_assert_eq!(copy.get(x, y), soup.get(x, y));
+        prop_assert_eq!(copy.population(), soup.population());
+        prop_assert_eq!(copy.comments(), soup.comments());
+        let Some((ours, theirs)) = soup.bounding_box().zip(copy.bounding_box()) else { return Ok(()) };
+        if format.unpacked() != Format::Plaintext {
+            prop_assert_eq!((copy.topology(), &theirs), (soup.topology(), &ours));
+        }
+        let side = |side: &BigUint| 0..i64::try_from(side).unwrap();
+        for (x, y) in side(&ours.width).flat_map(|x| side(&ours.height).map(move |y| (x, y))) {
+            prop_assert_eq!(copy.get(&theirs.left + x, &theirs.top + y), soup.get(&ours.left + x, &ours.top + y));
         }
     }
 
@@ -114,8 +154,8 @@ proptest! {
         }
         match load(bytes) {
             Ok(pattern) => {
-                let saved = bytes_of(&pattern, Format::Rle);
-                prop_assert_eq!(rewritten(saved.clone()).into_bytes(), saved);
+                let saved = bytes_of(&pattern, Format::Macrocell);
+                prop_assert_eq!(bytes_of(&load(saved.clone()).unwrap(), Format::Macrocell), saved);
             }
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
         }

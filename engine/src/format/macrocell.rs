@@ -1,0 +1,232 @@
+//! Golly's macrocell format: a quadtree, children first, a line for each node. Its leaves are 8×8.
+//!
+//! The root's four quadrants meet at the top left corner of Golly's cell (0, 1).
+
+use std::io::{self, BufWriter, Write};
+
+use ahash::AHashMap;
+
+use super::header::{self, LONGEST_HEADER};
+use super::text::Text;
+use crate::error::{Error, InvalidValue, Result};
+use crate::hashlife::{Full, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Store, Tree};
+use crate::pattern::Header;
+use crate::{Bytes, Generations, Rule, Topology, number};
+
+pub(super) const SIGNATURE: &str = "[M2]";
+const SMALL_LEVEL: u32 = 3;
+
+/// Byte `y` is a row, with cell `x` in bit `x`.
+type Small = [u8; 8];
+
+/// What a line stands for.
+#[derive(Clone, Copy)]
+enum Square {
+    Small(Small),
+    Large { level: u32, id: Id },
+}
+
+pub(super) fn read_header(text: &mut Text) -> Result<Header> {
+    let (mut header, mut len) = (Header::new(Rule::LIFE, Topology::Plane), 0);
+    while let Some(line) = text.peek_line()? {
+        let line = line.trim();
+        if let Some(rule) = line.strip_prefix("#R") {
+            header::read_rule(rule, &mut header, text);
+        } else if let Some(generation) = line.strip_prefix("#G") {
+            header.generation =
+                Generations::from_file(generation.trim()).map_err(|why| text.fault(why))?;
+        } else if line.starts_with("#FRAMES") {
+            return Err(text.fault("this is a timeline of many patterns, which is not supported"));
+        } else if let Some(comment) = line.strip_prefix('#') {
+            header.comments.push(header::read_comment(comment));
+        } else if !line.is_empty() && !line.starts_with(SIGNATURE) {
+            break;
+        }
+        len += line.len() + 1;
+        if len > LONGEST_HEADER {
+            return Err(text.fault("the text before the cells is over the limit of 16 MiB"));
+        }
+        text.skip_line()?;
+    }
+    Ok(header)
+}
+
+pub(super) fn read_tree(text: &mut Text, limit: Bytes) -> Result<Tree> {
+    let outgrown = |Full| Error::Outgrown(limit);
+    let (mut store, mut squares) = (Store::new(limit).map_err(outgrown)?, Vec::new());
+    while let Some(line) = text.peek_line()? {
+        let line = line.trim();
+        if line.starts_with(['.', '*', '$']) {
+            squares.push(Square::Small(parse_small(line).map_err(|why| text.fault(why))?));
+        } else if !line.is_empty() && !line.starts_with('#') {
+            let (level, children) = parse_node(line, &squares).map_err(|why| text.fault(why))?;
+            squares.push(Square::Large {
+                level,
+                id: join(&mut store, level, children).map_err(outgrown)?,
+            });
+        }
+        if (squares.len() * size_of::<Square>()) as u64 > limit.0 {
+            return Err(Error::Outgrown(limit));
+        }
+        text.skip_line()?;
+    }
+    rooted(store, squares.last().copied()).map_err(outgrown)
+}
+
+fn parse_small(line: &str) -> Result<Small, InvalidValue> {
+    let refuse = |why| InvalidValue::new(line, "a macrocell leaf", why);
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for byte in line.bytes() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x >= 8 || y >= 8 => {
+                return Err(refuse("it has at most 8 rows of 8 cells"));
+            }
+            b'.' => x += 1,
+            b'*' => (rows[y], x) = (rows[y] | 1 << x, x + 1),
+            _ => return Err(refuse("it is made of ., * and $")),
+        }
+    }
+    Ok(rows)
+}
+
+/// `None` stands for an empty child.
+fn parse_node(line: &str, earlier: &[Square]) -> Result<(u32, [Option<Square>; 4]), InvalidValue> {
+    let refuse = |why: &str| InvalidValue::new(line, "a macrocell node", why);
+    let numbers: Option<Vec<u64>> = line.split_whitespace().map(number::saturating).collect();
+    let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
+        return Err(refuse("expected a level and four children"));
+    };
+    if level <= SMALL_LEVEL.into() {
+        return Err(refuse(
+            "levels below 4 are for rules with more than two states, which are not supported",
+        ));
+    } else if level > HIGHEST_LEVEL.into() {
+        return Err(refuse(&format!("its level is past the limit of {HIGHEST_LEVEL}")));
+    }
+    let child = |number: u64| {
+        let Some(index) = number.checked_sub(1) else { return Ok(None) };
+        let square = usize::try_from(index).ok().and_then(|index| earlier.get(index));
+        let child_level =
+            match square.ok_or_else(|| refuse(&format!("no node {number} comes before it")))? {
+                Square::Small(_) => SMALL_LEVEL,
+                Square::Large { level, .. } => *level,
+            };
+        if u64::from(child_level) + 1 != level {
+            return Err(refuse(&format!(
+                "node {number} has level {child_level}, not {}",
+                level - 1
+            )));
+        }
+        Ok(square.copied())
+    };
+    Ok((level as u32, [child(nw)?, child(ne)?, child(sw)?, child(se)?]))
+}
+
+fn join(store: &mut Store, level: u32, children: [Option<Square>; 4]) -> Result<Id, Full> {
+    if level == LEAF_LEVEL {
+        let smalls =
+            children.map(|child| if let Some(Square::Small(rows)) = child { rows } else { [0; 8] });
+        let row =
+            |y: usize| u16::from_le_bytes([smalls[y / 8 * 2][y % 8], smalls[y / 8 * 2 + 1][y % 8]]);
+        return store.leaf(Leaf::from_rows(row));
+    }
+    store.join(
+        children
+            .map(|child| if let Some(Square::Large { id, .. }) = child { id } else { Id::EMPTY }),
+    )
+}
+
+fn rooted(mut store: Store, root: Option<Square>) -> Result<Tree, Full> {
+    // A root that is smaller than four leaves is cut across them, about its middle.
+    let (leaf, half) = match root {
+        Some(Square::Large { level, id }) if level > LEAF_LEVEL => {
+            let quadrants = store.children(id);
+            return Ok(Tree::new(store, quadrants, level - 1));
+        }
+        Some(Square::Large { id, .. }) => (store.cells(id), 8),
+        Some(Square::Small(rows)) => {
+            (Leaf::from_rows(|y| rows.get(y).map_or(0, |&row| row.into())), 4)
+        }
+        None => (Leaf::default(), 8),
+    };
+    let mut quadrants = [Id::EMPTY; 4];
+    for (corner, quadrant) in quadrants.iter_mut().enumerate() {
+        let around = std::array::from_fn(|i| if i == 3 - corner { leaf } else { Leaf::default() });
+        *quadrant = store.leaf(Leaf::within(&around, half, half))?;
+    }
+    Ok(Tree::new(store, quadrants, LEAF_LEVEL))
+}
+
+pub(crate) fn write(tree: &Tree, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+    let (quadrants, level) = tree.quadrants();
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    writeln!(out, "{SIGNATURE} (warplife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}{}", header.rule, header.topology.suffix())?;
+    writeln!(out, "#G {}", header.generation)?;
+    header::write_comments(&header.comments, &mut out)?;
+
+    let store = tree.store();
+    let mut writer =
+        Writer { out, lines: 0, smalls: AHashMap::new(), numbers: vec![0; store.len()] };
+    let mut to_write: Vec<(Id, u32)> = quadrants.iter().rev().map(|&id| (id, level)).collect();
+    while let Some(&(id, level)) = to_write.last() {
+        let is_due = |id: Id| id != Id::EMPTY && writer.numbers[id.index()] == 0;
+        if !is_due(id) {
+            to_write.pop();
+        } else if level == LEAF_LEVEL {
+            writer.numbers[id.index()] = writer.leaf(store.cells(id))?;
+        } else if let Some(child) = store.children(id).into_iter().find(|&child| is_due(child)) {
+            to_write.push((child, level - 1));
+        } else {
+            writer.numbers[id.index()] =
+                writer.node(level, store.children(id).map(|id| writer.numbers[id.index()]))?;
+        }
+    }
+    if !tree.is_empty() {
+        writer.node(level + 1, quadrants.map(|id| writer.numbers[id.index()]))?;
+    }
+    writer.out.flush()
+}
+
+struct Writer<'a> {
+    out: BufWriter<&'a mut dyn Write>,
+    lines: u32,
+    smalls: AHashMap<Small, u32>,
+    /// For each of the store's squares, its line, or 0.
+    numbers: Vec<u32>,
+}
+
+impl Writer<'_> {
+    fn node(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.lines += 1;
+        Ok(self.lines)
+    }
+
+    fn leaf(&mut self, leaf: Leaf) -> io::Result<u32> {
+        let mut children = [0; 4];
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = self.small(std::array::from_fn(|y| {
+                leaf.row(corner / 2 * 8 + y).to_le_bytes()[corner % 2]
+            }))?;
+        }
+        self.node(LEAF_LEVEL, children)
+    }
+
+    fn small(&mut self, rows: Small) -> io::Result<u32> {
+        let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
+        if let Some(&number) = self.smalls.get(&rows) {
+            return Ok(number);
+        }
+        for row in &rows[..=last] {
+            let cells: Small = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
+            self.out.write_all(&cells[..8 - row.leading_zeros() as usize])?;
+            self.out.write_all(b"$")?;
+        }
+        self.out.write_all(b"\n")?;
+        self.lines += 1;
+        self.smalls.insert(rows, self.lines);
+        Ok(self.lines)
+    }
+}

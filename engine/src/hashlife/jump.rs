@@ -1,0 +1,115 @@
+//! Advancing a whole tree by a power of two, collecting garbage as needed.
+
+use std::time::Instant;
+
+use super::future::{Stop, Worker};
+use super::periodic::Period;
+use super::store::{Id, Quad};
+use super::{Tree, alone_at, with_stack_for};
+use crate::circuit::RuleCircuit;
+use crate::{Control, Simd, Size};
+
+/// What all jumps of one run have in common.
+pub(crate) struct Jump<'a> {
+    pub circuit: RuleCircuit,
+    pub simd: Simd,
+    /// Its sides are powers of two, and it lies to the right of and below (0, 0).
+    pub torus: Option<Size>,
+    pub control: &'a Control,
+}
+
+impl Tree {
+    /// Advances by 2^`exponent` generations. If it stops, the cells are as they were.
+    pub fn jump(
+        &mut self,
+        jump: &Jump,
+        exponent: u32,
+        deadline: Option<Instant>,
+    ) -> Result<(), Stop> {
+        with_stack_for(self.level.max(exponent), || {
+            let mut just_collected = false;
+            loop {
+                let (outcome, unfinished, worked) = self.attempt(jump, exponent, deadline);
+                if outcome != Err(Stop::Full) {
+                    return outcome;
+                }
+                self.store.collect(&mut self.quadrants, &unfinished);
+                // With less room than this, nearly all of the time would go to collecting.
+                let is_crowded = self.store.len() > self.store.capacity() / 8 * 7;
+                if is_crowded || (just_collected && !worked) {
+                    return outcome;
+                }
+                just_collected = true;
+            }
+        })
+    }
+
+    /// Whether a shorter jump is worth trying after one that found no room.
+    pub fn leaves_room_to_work(&self) -> bool {
+        self.store.size_of(&self.quadrants) <= self.store.capacity() / 4
+    }
+
+    /// Also returns the nodes that were left unfinished, and whether it got to work on any.
+    fn attempt(
+        &mut self,
+        jump: &Jump,
+        exponent: u32,
+        deadline: Option<Instant>,
+    ) -> (Result<(), Stop>, Vec<Id>, bool) {
+        let period = jump.torus.map(Period::of);
+        let surroundings = match period {
+            Some(period) => self.tiled(period, exponent),
+            None => self.with_room_to_grow(exponent),
+        };
+        let Ok((root, level)) = surroundings else { return (Err(Stop::Full), Vec::new(), false) };
+
+        let Jump { ref circuit, simd, control, .. } = *jump;
+        let (store, unfinished) = (&mut self.store, Vec::new());
+        let mut worker = Worker {
+            store,
+            circuit,
+            simd,
+            exponent,
+            control,
+            deadline,
+            unfinished,
+            nodes_begun: 0,
+        };
+        let future = worker.future_of(root, level);
+        let Worker { unfinished, nodes_begun, .. } = worker;
+
+        let outcome = future.and_then(|future| {
+            (self.quadrants, self.level) = match period {
+                Some(period) => self.untiled(period, future, level - 1)?,
+                None => (self.store.children(future), level - 2),
+            };
+            self.trim();
+            Ok(())
+        });
+        (outcome, unfinished, nodes_begun > 0)
+    }
+
+    /// A node whose middle half holds all that the pattern can reach, even at the speed of light.
+    fn with_room_to_grow(&mut self, exponent: u32) -> Result<(Id, u32), Stop> {
+        let level = self.level.max(exponent) + 2;
+        let quadrants = self.padded(level)?;
+        Ok((self.store.join(quadrants)?, level + 1))
+    }
+
+    /// Copies of the torus, so many that the middle half of them begins at the corner of one.
+    fn tiled(&mut self, period: Period, exponent: u32) -> Result<(Id, u32), Stop> {
+        let torus = self.padded(period.level())?[3];
+        let mut tiling = period.repeat(&mut self.store, torus)?;
+        let level = period.level().max(exponent) + 2;
+        for _ in period.level()..level {
+            tiling = self.store.join([tiling; 4])?;
+        }
+        Ok((tiling, level))
+    }
+
+    fn untiled(&mut self, period: Period, tiling: Id, level: u32) -> Result<(Quad, u32), Stop> {
+        let square =
+            (period.level()..level).fold(tiling, |square, _| self.store.children(square)[0]);
+        Ok((alone_at(3, period.crop(&mut self.store, square)?), period.level()))
+    }
+}

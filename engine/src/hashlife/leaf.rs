@@ -1,0 +1,123 @@
+//! The 16×16 squares at the bottom of the tree, and stepping four of them.
+
+use std::array::from_fn;
+
+use crate::Simd;
+use crate::circuit::{Circuit, CircuitJob, RowSum, RuleCircuit};
+use crate::simd::{Job, Vector};
+
+pub(crate) const LEAF_LEVEL: u32 = 4;
+
+/// Word `k` holds row `k` in its low half and row `k + 8` in its high half, so that two leaves
+/// side by side turn into rows of 32 cells without a shuffle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Leaf(pub(super) [u32; 8]);
+
+impl Leaf {
+    /// Bit `x` of `row(y)` is the cell at `(x, y)`.
+    #[inline(always)]
+    pub fn from_rows(row: impl Fn(usize) -> u16) -> Self {
+        Self(from_fn(|k| u32::from(row(k)) | u32::from(row(k + 8)) << 16))
+    }
+
+    pub fn row(self, y: usize) -> u16 {
+        (self.0[y % 8] >> (16 * (y / 8))) as u16
+    }
+
+    pub fn population(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// The square whose top left is at `(x, y)` of four leaves, for `x` and `y` up to 16.
+    #[inline(always)]
+    pub fn within(leaves: &[Self; 4], x: usize, y: usize) -> Self {
+        Self::cut(&rows_of(leaves), x, y)
+    }
+
+    #[inline(always)]
+    fn cut(rows: &[u32; 32], x: usize, y: usize) -> Self {
+        Self(from_fn(|k| rows[y + k] >> x & 0xFFFF | rows[y + k + 8] >> x << 16))
+    }
+}
+
+/// Four leaves in reading order, as 32 rows.
+#[inline(always)]
+fn rows_of([nw, ne, sw, se]: &[Leaf; 4]) -> [u32; 32] {
+    let mut rows = [0; 32];
+    for k in 0..8 {
+        rows[k] = nw.0[k] & 0xFFFF | ne.0[k] << 16;
+        rows[k + 8] = nw.0[k] >> 16 | ne.0[k] & 0xFFFF_0000;
+        rows[k + 16] = sw.0[k] & 0xFFFF | se.0[k] << 16;
+        rows[k + 24] = sw.0[k] >> 16 | se.0[k] & 0xFFFF_0000;
+    }
+    rows
+}
+
+/// The middle of four leaves after up to 8 generations.
+pub(super) fn step(
+    leaves: &[Leaf; 4],
+    generations: u32,
+    circuit: &RuleCircuit,
+    simd: Simd,
+) -> Leaf {
+    simd.run(LeafJob { leaves, generations, circuit })
+}
+
+struct LeafJob<'a> {
+    leaves: &'a [Leaf; 4],
+    generations: u32,
+    circuit: &'a RuleCircuit,
+}
+
+impl Job for LeafJob<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Leaf {
+        self.circuit.run::<V, _>(self)
+    }
+}
+
+impl<V: Vector> CircuitJob<V> for LeafJob<'_> {
+    type Output = Leaf;
+
+    /// Each 32 bits of a vector are a row. What shifts in from other rows spoils only the rim.
+    #[inline(always)]
+    fn run_with<C: Circuit<V>>(self, circuit: &C) -> Leaf {
+        let len = 8 / V::PIECES;
+        let mut cells = [V::splat(0); 8];
+        bytemuck::cast_slice_mut(&mut cells[..len]).copy_from_slice(&rows_of(self.leaves));
+        for _ in 0..self.generations {
+            let mut sums = [RowSum { ones: cells[0], twos: cells[0] }; 8];
+            for i in 0..len {
+                sums[i] = RowSum::of(cells[i].shift_up(1), cells[i], cells[i].shift_down(1));
+            }
+            for i in 0..len {
+                let (previous, own, next) =
+                    (sums[(i + len - 1) % len], sums[i], sums[(i + 1) % len]);
+                let above = RowSum {
+                    ones: rows_above(previous.ones, own.ones),
+                    twos: rows_above(previous.twos, own.twos),
+                };
+                let below = RowSum {
+                    ones: rows_below(own.ones, next.ones),
+                    twos: rows_below(own.twos, next.twos),
+                };
+                cells[i] = circuit.next(C::pair(above, own), below, cells[i]);
+            }
+        }
+        let mut rows = [0; 32];
+        rows.copy_from_slice(bytemuck::cast_slice(&cells[..len]));
+        Leaf::cut(&rows, 8, 8)
+    }
+}
+
+#[inline(always)]
+fn rows_above<V: Vector>(previous: V, own: V) -> V {
+    previous.last_piece_before(own).slide_bytes::<12>(own)
+}
+
+#[inline(always)]
+fn rows_below<V: Vector>(own: V, next: V) -> V {
+    own.slide_bytes::<4>(own.slide_pieces(next))
+}

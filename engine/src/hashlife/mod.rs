@@ -1,0 +1,191 @@
+//! HashLife: a quadtree in which equal squares are one node, and a node remembers its future.
+//!
+//! A square of *level* n is 2^n cells wide. The tree is centred on (0, 0).
+
+mod build;
+mod future;
+mod jump;
+mod leaf;
+mod measure;
+mod periodic;
+mod stages;
+mod store;
+mod translate;
+mod walk;
+
+pub(crate) use build::{Builder, RunBuilder};
+pub(crate) use future::Stop;
+pub(crate) use jump::Jump;
+pub(crate) use leaf::{LEAF_LEVEL, Leaf};
+use num_bigint::BigInt;
+pub(crate) use stages::Stages;
+pub(crate) use store::{Full, Id, Quad, Store};
+
+use crate::Bytes;
+
+/// The highest level of a tree in a file: room for a pattern to grow for the most generations
+/// many times over.
+pub(crate) const HIGHEST_LEVEL: u32 = 1200;
+
+/// The memo in its store is for one rule. A tree must not be advanced under another.
+pub(crate) struct Tree {
+    store: Store,
+    /// The four squares that meet at (0, 0).
+    quadrants: Quad,
+    /// Theirs, and as low as it can be.
+    level: u32,
+}
+
+impl Tree {
+    pub fn new(store: Store, quadrants: Quad, level: u32) -> Self {
+        let mut tree = Self { store, quadrants, level };
+        tree.trim();
+        tree
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The four squares that meet at (0, 0), and their level.
+    pub fn quadrants(&self) -> (Quad, u32) {
+        (self.quadrants, self.level)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.quadrants == [Id::EMPTY; 4]
+    }
+
+    pub fn set_limit(&mut self, limit: Bytes) {
+        self.store.set_limit(limit);
+    }
+
+    /// Forgets the memo, and hands its memory back.
+    pub fn shrink(&mut self) -> Result<(), Full> {
+        self.store.shrink(&mut self.quadrants)
+    }
+
+    pub fn get(&self, x: &BigInt, y: &BigInt) -> bool {
+        let leaf = self.store.cells(self.square_at(x, y, LEAF_LEVEL));
+        leaf.row(low_bits(y, LEAF_LEVEL)) >> low_bits(x, LEAF_LEVEL) & 1 == 1
+    }
+
+    pub fn set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<(), Full> {
+        self.try_set(x, y, alive).or_else(|Full| {
+            self.store.collect(&mut self.quadrants, &[]);
+            self.try_set(x, y, alive)
+        })
+    }
+
+    fn try_set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<(), Full> {
+        let level = self.level.max(x.bits().max(y.bits()) as u32);
+        let mut quads = vec![self.padded(level)?];
+        let mut corners = vec![quadrant_of(x, y)];
+        for below in (LEAF_LEVEL..level).rev() {
+            let parent = quads[quads.len() - 1][corners[corners.len() - 1]];
+            quads.push(self.store.children(parent));
+            corners.push(child_of(x, y, below));
+        }
+
+        let old = self.store.cells(self.square_at(x, y, LEAF_LEVEL));
+        let (bit, row) = (1 << low_bits(x, LEAF_LEVEL), low_bits(y, LEAF_LEVEL));
+        let edited = if alive { old.row(row) | bit } else { old.row(row) & !bit };
+        let mut square =
+            self.store.leaf(Leaf::from_rows(|y| if y == row { edited } else { old.row(y) }))?;
+        for (quad, corner) in quads.iter_mut().zip(corners).rev() {
+            quad[corner] = square;
+            square = self.store.join(*quad)?;
+        }
+        (self.quadrants, self.level) = (quads[0], level);
+        self.trim();
+        Ok(())
+    }
+
+    /// The quadrants with empty space around them, up to `level`.
+    fn padded(&mut self, level: u32) -> Result<Quad, Full> {
+        let mut quadrants = self.quadrants;
+        for _ in self.level..level {
+            for (corner, quadrant) in quadrants.iter_mut().enumerate() {
+                *quadrant = self.store.join(alone_at(3 - corner, *quadrant))?;
+            }
+        }
+        Ok(quadrants)
+    }
+
+    /// Drops empty space from around the quadrants.
+    fn trim(&mut self) {
+        while self.level > LEAF_LEVEL {
+            let children = self.quadrants.map(|quadrant| self.store.children(quadrant));
+            let inner: Quad = std::array::from_fn(|corner| children[corner][3 - corner]);
+            if (0..4).any(|corner| children[corner] != alone_at(3 - corner, inner[corner])) {
+                break;
+            }
+            (self.quadrants, self.level) = (inner, self.level - 1);
+        }
+    }
+
+    /// The square of this level that holds the cell `(x, y)`. See [`Tree::split`] for levels above
+    /// the tree's own.
+    fn square_at(&self, x: &BigInt, y: &BigInt, level: u32) -> Id {
+        let top = level.max(self.level).max(x.bits().max(y.bits()) as u32);
+        let quadrant = self.stand_in(quadrant_of(x, y), top);
+        (level..top)
+            .rev()
+            .fold(quadrant, |square, below| self.split(square, below + 1)[child_of(x, y, below)])
+    }
+
+    /// As [`Store::children`], but also for the padded quadrants above the tree's level, which
+    /// have ids of their own and no node. So a tree can be read at any level without changing it.
+    fn split(&self, square: Id, level: u32) -> Quad {
+        if level <= self.level || square == Id::EMPTY {
+            return self.store.children(square);
+        }
+        let corner = square.index() % 4;
+        alone_at(3 - corner, self.stand_in(corner, level - 1))
+    }
+
+    fn stand_in(&self, corner: usize, level: u32) -> Id {
+        if level == self.level { self.quadrants[corner] } else { Id(1 << 31 | corner as u32) }
+    }
+}
+
+impl Clone for Tree {
+    /// Leaves the memo behind.
+    fn clone(&self) -> Self {
+        let copy = self.excerpt(&BigInt::ZERO, &BigInt::ZERO, self.level, self.store.limit());
+        copy.expect("the system has no memory for a copy")
+    }
+}
+
+fn alone_at(corner: usize, square: Id) -> Quad {
+    std::array::from_fn(|i| if i == corner { square } else { Id::EMPTY })
+}
+
+fn quadrant_of(x: &BigInt, y: &BigInt) -> usize {
+    usize::from(*x >= BigInt::ZERO) + 2 * usize::from(*y >= BigInt::ZERO)
+}
+
+/// Which child of level `level` holds the cell.
+fn child_of(x: &BigInt, y: &BigInt, level: u32) -> usize {
+    usize::from(x.bit(level.into())) + 2 * usize::from(y.bit(level.into()))
+}
+
+/// `value` modulo 2^`count`.
+fn low_bits(value: &BigInt, count: u32) -> usize {
+    (0..count).map(|bit| usize::from(value.bit(bit.into())) << bit).sum()
+}
+
+/// Runs work that recurses through this many levels, on a stack that has room for it.
+pub(crate) fn with_stack_for<T: Send>(levels: u32, work: impl FnOnce() -> T + Send) -> T {
+    /// So few fit on any thread's stack.
+    const FEW: u32 = 100;
+    const BYTES_PER_LEVEL: usize = 16 << 10;
+    if levels <= FEW {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(levels as usize * BYTES_PER_LEVEL);
+        let thread = builder.spawn_scoped(scope, work).expect("the system refused a thread");
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

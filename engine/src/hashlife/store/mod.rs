@@ -1,0 +1,304 @@
+//! Every distinct square, stored once, with what is known of its future.
+//!
+//! Squares lie in an array in the order of their making, so a node comes after its children, and
+//! ids change only in a collection. A hash table with open addressing finds them by content.
+
+mod collect;
+mod pages;
+
+use ahash::RandomState;
+use bytemuck::{Pod, Zeroable};
+use pages::Pages;
+
+use super::leaf::Leaf;
+use crate::Bytes;
+use crate::simd::prefetch;
+
+/// A leaf or a node. Whoever holds one knows its level, and so which it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Id(pub(super) u32);
+
+impl Id {
+    /// The square without live cells, at every level.
+    pub const EMPTY: Self = Self(0);
+    /// In place of a result.
+    pub(super) const UNKNOWN: Self = Self(u32::MAX);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// North-west, north-east, south-west, south-east.
+pub(crate) type Quad = [Id; 4];
+
+/// An entry of the array. A leaf's cells are kept in the same 32 bytes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Node {
+    pub children: Quad,
+    /// The middle of a node of level n, after the most generations that it decides: 2^(n-2).
+    pub leap: Id,
+    /// The same after fewer: 2^`hop_exponent`.
+    pub hop: Id,
+    pub hop_exponent: u32,
+    unused: u32,
+}
+
+/// There is no room for another square.
+#[derive(Debug)]
+pub(crate) struct Full;
+
+/// An entry, its share of the table, and a word for whoever walks the tree.
+const BYTES_PER_SQUARE: u64 = 32 + 7 + 4;
+/// Leaves room in a slot for at least one bit of tag.
+const MOST_SQUARES: u64 = 1 << 30;
+const FIRST_TABLE: usize = 1 << 10;
+
+const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
+
+pub(crate) struct Store {
+    entries: Pages<Node>,
+    len: usize,
+    /// A bit for each entry.
+    is_leaf: Vec<u64>,
+    /// 0, or an id in the bits `id_mask` and a tag in the others. Most tags that do not match save
+    /// a visit to the entry, and the top bit tells leaves from nodes.
+    slots: Pages<u32>,
+    id_mask: u32,
+    /// When `len` gets here, something has to grow.
+    room: usize,
+    /// How many entries the memory limit allows now, and how many it ever may.
+    capacity: usize,
+    most_capacity: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hash(u64);
+
+impl Hash {
+    const LEAF: u64 = 1 << 31;
+
+    #[inline(always)]
+    pub fn of_node(children: Quad) -> Self {
+        Self(HASHER.hash_one(bytemuck::cast::<_, u128>(children)) & !Self::LEAF)
+    }
+
+    #[inline(always)]
+    pub fn of_leaf(leaf: Leaf) -> Self {
+        let [low, high]: [u128; 2] = bytemuck::cast(leaf.0);
+        Self(HASHER.hash_one((low, high)) | Self::LEAF)
+    }
+}
+
+fn capacity_of(limit: Bytes) -> usize {
+    (limit.0 / BYTES_PER_SQUARE).clamp(2, MOST_SQUARES) as usize
+}
+
+impl Store {
+    pub fn new(limit: Bytes) -> Result<Self, Full> {
+        let mut store = Self {
+            entries: Pages::zeroed(1).ok_or(Full)?,
+            len: 1,
+            is_leaf: vec![0],
+            slots: Pages::zeroed(1).ok_or(Full)?,
+            id_mask: 0,
+            room: 1,
+            capacity: capacity_of(limit),
+            most_capacity: capacity_of(limit),
+        };
+        store.rebuild_table(FIRST_TABLE)?;
+        Ok(store)
+    }
+
+    /// Lowers the limit for a while, or raises it up to the first one again.
+    pub fn set_limit(&mut self, limit: Bytes) {
+        self.capacity = capacity_of(limit).min(self.most_capacity);
+        self.room = self.room.min(self.capacity);
+    }
+
+    pub fn limit(&self) -> Bytes {
+        Bytes(self.most_capacity as u64 * BYTES_PER_SQUARE)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub fn leaf_count(&self) -> usize {
+        self.is_leaf.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn children(&self, node: Id) -> Quad {
+        self.node(node).children
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, leaf: Id) -> Leaf {
+        Leaf(bytemuck::cast(*self.node(leaf)))
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, id: Id) -> &Node {
+        &self.entries[id.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn node_mut(&mut self, id: Id) -> &mut Node {
+        &mut self.entries[id.index()]
+    }
+
+    pub fn join(&mut self, children: Quad) -> Result<Id, Full> {
+        self.join_hashed(children, Hash::of_node(children))
+    }
+
+    pub fn leaf(&mut self, cells: Leaf) -> Result<Id, Full> {
+        self.leaf_hashed(cells, Hash::of_leaf(cells))
+    }
+
+    #[inline(always)]
+    pub(super) fn join_hashed(&mut self, children: Quad, hash: Hash) -> Result<Id, Full> {
+        let key: u128 = bytemuck::cast(children);
+        if key == 0 {
+            return Ok(Id::EMPTY);
+        }
+        let new =
+            Node { children, leap: Id::UNKNOWN, hop: Id::UNKNOWN, hop_exponent: 0, unused: 0 };
+        self.find_or_add(hash, new, |node| bytemuck::cast::<_, u128>(node.children) == key)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf_hashed(&mut self, cells: Leaf, hash: Hash) -> Result<Id, Full> {
+        if cells == Leaf::default() {
+            return Ok(Id::EMPTY);
+        }
+        self.find_or_add(hash, bytemuck::cast(cells.0), |entry| {
+            Leaf(bytemuck::cast(*entry)) == cells
+        })
+    }
+
+    /// Starts to fetch the slot that a look-up will begin at, so that several can wait together.
+    #[inline(always)]
+    pub(super) fn prefetch_slot(&self, hash: Hash) {
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_entry(&self, id: Id) {
+        prefetch(self.entries.as_ptr().wrapping_add(id.index()));
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: Hash) -> usize {
+        (((hash.0 >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn find_or_add(
+        &mut self,
+        hash: Hash,
+        new: Node,
+        is_it: impl Fn(&Node) -> bool,
+    ) -> Result<Id, Full> {
+        if self.len >= self.room {
+            self.grow()?;
+        }
+        let tag = hash.0 as u32 & !self.id_mask;
+        let mut at = self.home(hash);
+        while self.slots[at] != 0 {
+            let id = self.slots[at] ^ tag;
+            if id <= self.id_mask && is_it(self.node(Id(id))) {
+                return Ok(Id(id));
+            }
+            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+        }
+        let index = self.len;
+        self.len += 1;
+        self.entries[index] = new;
+        self.is_leaf[index / 64] |= u64::from(hash.0 & Hash::LEAF != 0) << (index % 64);
+        self.slots[at] = tag | index as u32;
+        Ok(Id(index as u32))
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Full> {
+        if self.len >= self.capacity {
+            return Err(Full);
+        }
+        if self.len == self.entries.len() {
+            self.move_entries()?;
+        }
+        let slots = self.slots.len();
+        if self.len >= table_room(slots) {
+            // Rebuilding is the cost of growing, and a small table is cheap to overdo.
+            self.rebuild_table(slots * if slots < 1 << 22 { 4 } else { 2 })?;
+        }
+        self.set_room();
+        Ok(())
+    }
+
+    /// Sizes are the most divided by a power of 16, so the copy adds little to the peak of memory.
+    fn move_entries(&mut self) -> Result<(), Full> {
+        let sizes = std::iter::successors(Some(self.most_capacity), |size| Some(size / 16));
+        let size = sizes.take_while(|&size| size > self.len).last().unwrap_or(self.len);
+        // Where address space is limited too, doubling may still work.
+        let entries = Pages::zeroed(size).or_else(|| Pages::zeroed(size.min(2 * self.len)));
+        let mut entries = entries.ok_or(Full)?;
+        entries[..self.len].copy_from_slice(&self.entries[..self.len]);
+        self.entries = entries;
+        Ok(())
+    }
+
+    fn set_room(&mut self) {
+        self.room = self.capacity.min(self.entries.len()).min(table_room(self.slots.len()));
+        self.is_leaf.resize(self.room.max(self.len).div_ceil(64), 0);
+    }
+
+    /// The old table is dropped before the new one is touched, so both never take memory at once.
+    fn rebuild_table(&mut self, slots: usize) -> Result<(), Full> {
+        let slots = slots.min(self.capacity.max(self.len) * 8 / 5 + 8);
+        self.slots = Pages::zeroed(slots).ok_or(Full)?;
+        self.id_mask = (table_room(slots).next_power_of_two() - 1) as u32;
+        self.fill_table();
+        Ok(())
+    }
+
+    fn fill_table(&mut self) {
+        const BATCH: usize = 32;
+        let mut hashes = [Hash(0); BATCH];
+        for start in (1..self.len).step_by(BATCH) {
+            let indices = start..self.len.min(start + BATCH);
+            for (hash, index) in hashes.iter_mut().zip(indices.clone()) {
+                let id = Id(index as u32);
+                *hash = match bit(&self.is_leaf, index) {
+                    true => Hash::of_leaf(self.cells(id)),
+                    false => Hash::of_node(self.children(id)),
+                };
+                self.prefetch_slot(*hash);
+            }
+            for (&hash, index) in hashes.iter().zip(indices) {
+                let mut at = self.home(hash);
+                while self.slots[at] != 0 {
+                    at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+                }
+                self.slots[at] = hash.0 as u32 & !self.id_mask | index as u32;
+            }
+        }
+        self.set_room();
+    }
+}
+
+/// How many entries a table may hold.
+fn table_room(slots: usize) -> usize {
+    slots * 5 / 8
+}
+
+fn bit(words: &[u64], index: usize) -> bool {
+    words[index / 64] >> (index % 64) & 1 == 1
+}

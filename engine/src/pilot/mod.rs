@@ -1,0 +1,284 @@
+//! Advancing a universe: in one engine, or in whichever is faster at the time.
+
+mod race;
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+use race::{Race, Trials};
+
+use crate::cells::{Cells, tree_can_run, tree_of};
+use crate::circuit::RuleCircuit;
+use crate::dense::{Cycle, CycleWatch, Dense, shift_between};
+use crate::error::{Error, Result};
+use crate::hashlife::{Jump, Stages, Stop, Tree};
+use crate::{Control, Engine, Generations, Options, Topology};
+
+/// So few generations are stepped without looking for a faster way, which would cost more than
+/// it could save.
+const SHORT_RUN: u64 = 2000;
+
+/// Generations between looks at a dense run. The common periods divide it, so a cycle usually
+/// shows between one look and the next.
+const STRIDE: u64 = 240;
+
+/// What advancing has found out, for later advances and for reports.
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    pub cycle: Option<Cycle>,
+    /// Whether some generation was reached without the dense engine computing it.
+    pub has_skipped: bool,
+    trials: Trials,
+}
+
+impl Findings {
+    /// For cells that are known to be chaotic.
+    pub fn of_a_soup() -> Self {
+        Self { trials: Trials::not_at_once(), ..Self::default() }
+    }
+}
+
+/// One advance.
+pub(crate) struct Pilot<'a> {
+    pub generation: &'a mut Generations,
+    pub findings: &'a mut Findings,
+    pub remaining: BigUint,
+    pub circuit: RuleCircuit,
+    pub topology: Topology,
+    pub options: &'a Options,
+    pub control: &'a Control,
+}
+
+/// Why HashLife did not get to the end.
+enum Halt {
+    /// The dense engine would be faster.
+    Behind,
+    Failed(Error),
+}
+
+impl Pilot<'_> {
+    pub fn advance(&mut self, cells: &mut Cells) -> Result<()> {
+        let is_auto = self.options.engine == Engine::Auto;
+        let mut stages = Stages::default();
+        // Each engine is the other's way out of a lack of memory, but not back again.
+        let mut outgrown_at = None;
+        while !self.remaining.is_zero() {
+            if cells.is_empty() {
+                // Nothing comes of nothing, under any rule without B0.
+                self.skip(&self.remaining.clone());
+                break;
+            }
+            let outcome = match cells {
+                Cells::Dense(dense) if is_auto => match self.step_and_watch(dense) {
+                    Ok(Some((tree, stages_so_far))) => {
+                        (*cells, stages) = (Cells::Tree(tree), stages_so_far);
+                        Ok(())
+                    }
+                    other => other.map(drop),
+                },
+                Cells::Dense(dense) => self.step(dense, u64::MAX),
+                Cells::Tree(tree) => match self.jump_on(tree, &mut stages, is_auto) {
+                    Ok(()) => Ok(()),
+                    Err(Halt::Failed(error)) => Err(error),
+                    Err(Halt::Behind) => {
+                        if cells.make_dense(self.topology, self.options).is_err() {
+                            self.findings.trials.dense_has_no_room = true;
+                        }
+                        Ok(())
+                    }
+                },
+            };
+            let is_new = outgrown_at.as_ref() != Some(&self.remaining);
+            if matches!(outcome, Err(Error::Outgrown(_)))
+                && is_auto
+                && is_new
+                && self.change_engine(cells)
+            {
+                outgrown_at = Some(self.remaining.clone());
+            } else {
+                outcome?;
+            }
+        }
+        Ok(())
+    }
+
+    fn change_engine(&mut self, cells: &mut Cells) -> bool {
+        match cells {
+            Cells::Tree(_) => cells.make_dense(self.topology, self.options).is_ok(),
+            Cells::Dense(_) => {
+                self.findings.trials.dense_has_no_room = true;
+                self.tree_can_run() && cells.make_tree(self.options).is_ok()
+            }
+        }
+    }
+
+    fn tree_can_run(&self) -> bool {
+        self.topology.size().is_none_or(tree_can_run)
+    }
+
+    fn count_as_done(&mut self, generations: &BigUint) {
+        self.remaining -= generations;
+        self.generation.add(generations);
+    }
+
+    fn skip(&mut self, generations: &BigUint) {
+        self.findings.has_skipped |= !generations.is_zero();
+        self.control.add_progress(generations.to_f64().unwrap_or(f64::INFINITY));
+        self.count_as_done(generations);
+    }
+
+    /// Steps `most` generations, or all that remain.
+    fn step(&mut self, dense: &mut Dense, most: u64) -> Result<()> {
+        let count = self.remaining.to_u64().map_or(most, |remaining| remaining.min(most));
+        let (done, outcome) = dense.advance(self.circuit, count, self.control);
+        self.count_as_done(&done.into());
+        outcome
+    }
+
+    /// Steps to the end, or until a tree has proved faster. That tree holds the current generation.
+    fn step_and_watch(&mut self, dense: &mut Dense) -> Result<Option<(Tree, Stages)>> {
+        let mut watch = CycleWatch::default();
+        while self.findings.cycle.is_none()
+            && self.remaining >= SHORT_RUN.into()
+            && !dense.grid.is_empty()
+        {
+            let start = Instant::now();
+            self.step(dense, STRIDE)?;
+            self.findings.trials.stepped(STRIDE, start.elapsed());
+
+            // The copy to compare with, and then one to shift the cells into.
+            let may_copy = dense.memory().0 + dense.grid_bytes() <= self.options.memory.0;
+            if self.topology != Topology::Plane
+                && let Some((looks, shift)) = watch.look(dense, may_copy)
+            {
+                self.findings.cycle =
+                    self.shortest_cycle(dense, Cycle { period: looks * STRIDE, shift })?;
+            } else if self.tree_can_run()
+                && let Some(faster) = self.try_tree(dense)
+            {
+                return Ok(Some(faster));
+            }
+        }
+        if let Some(cycle) = self.findings.cycle {
+            self.skip_periods(dense, cycle)?;
+        }
+        self.step(dense, u64::MAX).map(|()| None)
+    }
+
+    /// The shortest period divides every other, so it is found by stepping on by divisors. `None`
+    /// if the run might end first.
+    fn shortest_cycle(&mut self, dense: &mut Dense, mut cycle: Cycle) -> Result<Option<Cycle>> {
+        if self.remaining < BigUint::from(cycle.period) * 8u8 {
+            return Ok(None);
+        }
+        for prime in prime_factors(cycle.period) {
+            while cycle.period.is_multiple_of(prime) {
+                let (before, period) = (dense.clone(), cycle.period / prime);
+                self.step(dense, period)?;
+                let Some(shift) = shift_between(&before, dense) else { break };
+                cycle = Cycle { period, shift };
+            }
+        }
+        Ok(Some(cycle))
+    }
+
+    fn skip_periods(&mut self, dense: &mut Dense, cycle: Cycle) -> Result<()> {
+        let (periods, area) = (&self.remaining / cycle.period, dense.grid.area());
+        let total = |shift: i64, side: i64| {
+            (&periods * shift.rem_euclid(side) as u64 % side as u64).to_i64().unwrap_or(0)
+        };
+        let (dx, dy) = (total(cycle.shift.0, area.right), total(cycle.shift.1, area.bottom));
+        if (dx, dy) != (0, 0) {
+            dense.grid = dense.grid.moved(dx, dy)?;
+        }
+        self.skip(&(periods * cycle.period));
+        Ok(())
+    }
+
+    /// Races a copy of the cells in HashLife, if it is time for that. A copy that loses is dropped,
+    /// and leaves no trace but the time.
+    fn try_tree(&mut self, dense: &Dense) -> Option<(Tree, Stages)> {
+        let allowance = self.findings.trials.allowance(&self.remaining, self.topology)?;
+        let start = Instant::now();
+        let winner = tree_of(dense, self.options.memory, self.control).ok().and_then(|mut tree| {
+            let mut race = self.findings.trials.challenge(&tree, allowance, start);
+            let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
+            while !remaining.is_zero() && !race.is_won() {
+                remaining -=
+                    self.stage(&mut tree, &mut stages, &remaining, Some(&mut race)).ok()?;
+            }
+            tree.set_limit(self.options.memory);
+            self.skip(&(&self.remaining - remaining));
+            Some((tree, stages))
+        });
+        self.findings.trials.tried(allowance, start.elapsed());
+        winner
+    }
+
+    fn jump_on(
+        &mut self,
+        tree: &mut Tree,
+        stages: &mut Stages,
+        may_leave: bool,
+    ) -> Result<(), Halt> {
+        let may_leave = may_leave && !self.findings.trials.dense_has_no_room;
+        let mut race = may_leave.then(|| self.findings.trials.defence(tree));
+        while !self.remaining.is_zero() && !tree.is_empty() {
+            let generations = self.stage(tree, stages, &self.remaining, race.as_mut())?;
+            self.skip(&generations);
+        }
+        Ok(())
+    }
+
+    /// Makes the next jump towards `remaining`, and returns its length.
+    fn stage(
+        &self,
+        tree: &mut Tree,
+        stages: &mut Stages,
+        remaining: &BigUint,
+        mut race: Option<&mut Race>,
+    ) -> Result<BigUint, Halt> {
+        let (circuit, simd, control) = (self.circuit, self.options.simd, self.control);
+        let jump = Jump { circuit, simd, torus: self.topology.size(), control };
+        let start = Instant::now();
+        let mut was_late = false;
+        loop {
+            let exponent = stages.next(remaining);
+            let deadline = race.as_mut().and_then(|race| {
+                race.follow(tree, self.topology, self.options, was_late);
+                race.deadline(start, exponent, remaining)
+            });
+            match tree.jump(&jump, exponent, deadline) {
+                Ok(()) => {
+                    stages.took(exponent, start.elapsed());
+                    race.into_iter().for_each(|race| race.jumped(exponent, start.elapsed()));
+                    return Ok(BigUint::from(1u8) << exponent);
+                }
+                Err(Stop::OutOfTime) if was_late => return Err(Halt::Behind),
+                // The pattern may have grown, and with it the dense engine's time.
+                Err(Stop::OutOfTime) => was_late = true,
+                Err(Stop::Full) if exponent > 0 && tree.leaves_room_to_work() => {
+                    stages.stay_below(exponent)
+                }
+                Err(Stop::Full) => return Err(Halt::Failed(Error::Outgrown(self.options.memory))),
+                Err(Stop::Cancelled) => return Err(Halt::Failed(Error::Cancelled)),
+            }
+        }
+    }
+}
+
+/// Each once, smallest first.
+fn prime_factors(mut number: u64) -> Vec<u64> {
+    let mut primes = Vec::new();
+    for divisor in 2..=number.isqrt() {
+        if number.is_multiple_of(divisor) {
+            primes.push(divisor);
+        }
+        while number.is_multiple_of(divisor) {
+            number /= divisor;
+        }
+    }
+    primes.extend(Some(number).filter(|&rest| rest > 1));
+    primes
+}

@@ -1,0 +1,184 @@
+//! When HashLife is worth trying, and when it has lost.
+//!
+//! The dense engine's cost is easy to predict. HashLife's is not: it starts slowly, and may then
+//! speed up without bound. So HashLife runs against the dense engine's predicted time, and may fall
+//! behind by an *allowance*. That is a small share of what the whole run would cost the dense
+//! engine, which bounds the loss if HashLife never catches up.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::cells::check_dense_room;
+use crate::hashlife::{LEAF_LEVEL, Tree};
+use crate::{Options, Topology};
+
+/// The most that goes to HashLife in vain, as a share of the dense engine's time for the whole run.
+const SHARE_OF_THE_RUN: f64 = 0.1;
+/// The same as a share of the time so far, which is what limits it in an endless run. On a torus it
+/// is less, since a cycle usually ends such a run.
+const SHARE_SO_FAR_ON_THE_PLANE: f64 = 0.5;
+const SHARE_SO_FAR_ON_A_TORUS: f64 = 0.1;
+
+/// Changing engine costs about as much as this many dense generations.
+const COST_OF_A_CHANGE: f64 = 60.0;
+/// A trial with less time than this many cannot show anything.
+const SHORTEST_TRIAL: f64 = 200.0;
+
+/// The dense engine's cost goes with the number of occupied squares of this level.
+const SQUARE_LEVEL: u32 = 7;
+/// For one of those and one generation, until it has been measured.
+const GUESSED_SECONDS: f64 = 0.2e-6;
+
+/// What is known of the two engines' speeds. Times are in seconds.
+#[derive(Clone, Default)]
+pub(super) struct Trials {
+    pub dense_has_no_room: bool,
+    dense_time: f64,
+    trial_time: f64,
+    /// Of the dense engine, lately.
+    per_generation: f64,
+    per_square: Option<f64>,
+    last_allowance: Option<f64>,
+}
+
+impl Trials {
+    /// Without the trial that other cells get as soon as the dense engine has been timed.
+    pub fn not_at_once() -> Self {
+        Self { last_allowance: Some(0.0), ..Self::default() }
+    }
+
+    pub fn stepped(&mut self, generations: u64, time: Duration) {
+        self.dense_time += time.as_secs_f64();
+        self.per_generation = time.as_secs_f64() / generations as f64;
+    }
+
+    pub fn tried(&mut self, allowance: f64, time: Duration) {
+        self.trial_time += time.as_secs_f64();
+        self.last_allowance = Some(allowance);
+    }
+
+    /// The allowance for a trial, if one is due. Each gets twice that of the one before, or more.
+    pub fn allowance(&self, remaining: &BigUint, topology: Topology) -> Option<f64> {
+        let Some(last) = self.last_allowance else { return Some(0.0) };
+        let to_come = self.per_generation * as_f64(remaining);
+        let earned = (share_so_far(topology) * self.dense_time)
+            .min(SHARE_OF_THE_RUN * (self.dense_time + to_come));
+        let allowance = (earned - self.trial_time).min(to_come / 4.0);
+        (allowance >= (2.0 * last).max(SHORTEST_TRIAL * self.per_generation)).then_some(allowance)
+    }
+
+    /// For a tree that was begun at `start` from the cells that the dense engine has just stepped.
+    pub fn challenge(&mut self, tree: &Tree, allowance: f64, start: Instant) -> Race {
+        let per_square = self.per_generation / occupied_squares(tree);
+        self.per_square = Some(per_square);
+        let is_first = self.last_allowance.is_none();
+        let head_start = if is_first { warm_up(tree) } else { 0.0 };
+        Race {
+            per_square,
+            per_generation: self.per_generation,
+            measured_after: None,
+            granted: allowance,
+            head_start,
+            share_so_far: 0.0,
+            behind: start.elapsed().as_secs_f64(),
+            spent: 0.0,
+            is_won: false,
+        }
+    }
+
+    /// For a tree that holds the cells.
+    pub fn defence(&mut self, tree: &Tree) -> Race {
+        let per_square = self.per_square.unwrap_or(GUESSED_SECONDS);
+        let is_first = self.last_allowance.is_none();
+        let last = *self.last_allowance.get_or_insert(0.0);
+        Race {
+            per_square,
+            per_generation: 0.0,
+            measured_after: Some(f64::NEG_INFINITY),
+            granted: 0.0,
+            head_start: if is_first { warm_up(tree) } else { last },
+            share_so_far: SHARE_SO_FAR_ON_THE_PLANE,
+            behind: 0.0,
+            spent: 0.0,
+            is_won: false,
+        }
+    }
+}
+
+/// HashLife against the dense engine's predicted time.
+pub(super) struct Race {
+    per_square: f64,
+    /// Infinite if the dense engine cannot take the cells.
+    per_generation: f64,
+    /// The value of `spent` when `per_generation` was worked out, if it has to follow the pattern.
+    measured_after: Option<f64>,
+    /// Allowance that is already known to be a small share of the run, and more that may not be.
+    granted: f64,
+    head_start: f64,
+    share_so_far: f64,
+    behind: f64,
+    spent: f64,
+    is_won: bool,
+}
+
+impl Race {
+    /// Predicts the dense engine's speed anew, if the pattern may have changed much.
+    pub fn follow(&mut self, tree: &Tree, topology: Topology, options: &Options, force: bool) {
+        /// Counting squares is not free, so it waits until the time has doubled, and for this long.
+        const AT_LEAST: f64 = 0.01;
+        let is_due = |then: f64| force || self.spent > 2.0 * then + AT_LEAST;
+        if self.measured_after.is_some_and(is_due) {
+            self.measured_after = Some(self.spent);
+            self.per_generation = match check_dense_room(tree, topology, options) {
+                Ok(()) => self.per_square * occupied_squares(tree),
+                Err(_) => f64::INFINITY,
+            };
+        }
+    }
+
+    /// When a jump that began at `start` has lost, if it can.
+    pub fn deadline(&self, start: Instant, exponent: u32, remaining: &BigUint) -> Option<Instant> {
+        let of_the_run = SHARE_OF_THE_RUN * self.per_generation * as_f64(remaining);
+        let allowance =
+            self.granted + of_the_run.min(self.head_start + self.share_so_far * self.spent);
+        let dense_time = self.per_generation * (f64::from(exponent).exp2() + COST_OF_A_CHANGE);
+        let seconds = (dense_time + allowance - self.behind).max(0.0);
+        start.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+    }
+
+    pub fn jumped(&mut self, exponent: u32, time: Duration) {
+        let (time, dense_time) =
+            (time.as_secs_f64(), self.per_generation * f64::from(exponent).exp2());
+        self.spent += time;
+        // A lead is not saved up, so that a pattern which turns chaotic is noticed soon.
+        self.behind = (self.behind + time - dense_time).max(0.0);
+        self.is_won = time < dense_time / 1.5;
+    }
+
+    /// Whether the latest jump was clearly faster.
+    pub fn is_won(&self) -> bool {
+        self.is_won
+    }
+}
+
+fn share_so_far(topology: Topology) -> f64 {
+    if topology == Topology::Plane { SHARE_SO_FAR_ON_THE_PLANE } else { SHARE_SO_FAR_ON_A_TORUS }
+}
+
+/// The time that HashLife gets to learn a new pattern: some for each of its squares, unless nearly
+/// all of many leaves differ, as in a soup.
+fn warm_up(tree: &Tree) -> f64 {
+    let leaves = as_f64(&tree.occupied_squares(LEAF_LEVEL));
+    let is_noise = leaves > 64.0 && tree.store().leaf_count() as f64 > 0.9 * leaves;
+    if is_noise { 0.0 } else { 0.005 + 20e-6 * tree.store().len() as f64 }
+}
+
+fn occupied_squares(tree: &Tree) -> f64 {
+    as_f64(&tree.occupied_squares(SQUARE_LEVEL)).max(1.0)
+}
+
+fn as_f64(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::INFINITY)
+}

@@ -1,0 +1,354 @@
+//! The type that most callers need.
+
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::fmt;
+use std::path::Path;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Euclid, ToPrimitive};
+
+use crate::cells::{Cells, check_memory, tree_can_run, usual_origin};
+use crate::circuit::RuleCircuit;
+use crate::dense::{Dense, PLANE_TILE_LEVEL};
+use crate::error::{Error, Result};
+use crate::format::Loaded;
+use crate::hashlife::Full;
+use crate::pattern::{Comment, CommentKind, Header};
+use crate::pilot::{Findings, Pilot};
+use crate::raster::Viewport;
+use crate::rect::Rect;
+use crate::soup::Soup;
+use crate::{
+    Bytes, Control, Cycle, Density, Engine, Generations, Options, PatternFile, Region, Rule, Size,
+    Topology,
+};
+
+/// Cells on a torus or the plane, their rule, and the generation that they have reached.
+///
+/// Coordinates are Golly's: y grows downwards, and on a torus (0, 0) is in the middle and they wrap.
+///
+/// ```
+/// use warplife_engine::{Rule, Size, Universe};
+///
+/// let mut torus = Universe::empty(Size::new(10, 10)?, Rule::LIFE)?;
+/// for x in -1..=1 {
+///     torus.set(x, 0, true)?;
+/// }
+/// torus.advance(1)?;
+/// assert!(torus.get(0, -1) && !torus.get(-1, 0), "the blinker has turned");
+/// # Ok::<(), warplife_engine::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Universe {
+    cells: Cells,
+    /// Golly's coordinates of the cell that the engines call (0, 0).
+    origin: (BigInt, BigInt),
+    topology: Topology,
+    rule: Rule,
+    generation: Generations,
+    comments: Vec<Comment>,
+    warnings: Vec<String>,
+    options: Options,
+    findings: Findings,
+}
+
+impl Universe {
+    /// A torus of this [`Size`], or any other [`Topology`], without live cells.
+    pub fn empty(topology: impl Into<Topology>, rule: Rule) -> Result<Self> {
+        Self::empty_with(topology, rule, &Options::default())
+    }
+
+    /// As [`Universe::empty`], with other than the default options.
+    pub fn empty_with(
+        topology: impl Into<Topology>,
+        rule: Rule,
+        options: &Options,
+    ) -> Result<Self> {
+        let header = Header::new(rule, topology.into());
+        Self::new(header.topology, options, |options| {
+            let cells = Cells::Dense(Dense::new(header.topology, options)?);
+            Ok(Loaded {
+                cells,
+                origin: usual_origin(header.topology),
+                header,
+                warnings: Vec::new(),
+            })
+        })
+    }
+
+    /// A torus of random cells. The same size, density and seed always give the same ones.
+    pub fn random(size: Size, rule: Rule, density: Density, seed: u64) -> Result<Self> {
+        Self::random_with(size, rule, density, seed, &Options::default())
+    }
+
+    /// As [`Universe::random`], with other than the default options.
+    pub fn random_with(
+        size: Size,
+        rule: Rule,
+        density: Density,
+        seed: u64,
+        options: &Options,
+    ) -> Result<Self> {
+        Self::with_soup(Topology::Torus(size), size, rule, density, seed, options)
+    }
+
+    /// The cells of [`Universe::random`], in the same place but on the unbounded plane.
+    pub fn random_patch(
+        size: Size,
+        rule: Rule,
+        density: Density,
+        seed: u64,
+        options: &Options,
+    ) -> Result<Self> {
+        Self::with_soup(Topology::Plane, size, rule, density, seed, options)
+    }
+
+    fn with_soup(
+        topology: Topology,
+        size: Size,
+        rule: Rule,
+        density: Density,
+        seed: u64,
+        options: &Options,
+    ) -> Result<Self> {
+        let universe = Self::new(topology, options, |options| {
+            let squares = |side: u64| side.div_ceil(1 << PLANE_TILE_LEVEL);
+            let (what, squares) = match topology {
+                Topology::Plane => {
+                    (format!("a {size} soup"), squares(size.width()) * squares(size.height()))
+                }
+                _ => (format!("a {topology}"), u64::MAX),
+            };
+            check_memory(&what, Dense::memory_for(squares, topology, options), options)?;
+
+            let (origin, (left, top)) = (usual_origin(topology), size.top_left());
+            let on_grid = |at: i64, origin: &BigInt| at - origin.to_i64().unwrap_or(0);
+            let (width, height) = (size.width() as usize, size.height() as usize);
+            let area = Rect::new(on_grid(left, &origin.0), on_grid(top, &origin.1), width, height);
+            let mut dense = Dense::new(topology, options)?;
+            dense.fill(area, Soup::new(density, seed))?;
+
+            let mut header = Header::new(rule, topology);
+            let remark = format!("From a random {size} soup of density {density} and seed {seed}");
+            header.comments.push(Comment::new(CommentKind::Remark, &remark));
+            Ok(Loaded { header, cells: Cells::Dense(dense), origin, warnings: Vec::new() })
+        })?;
+        Ok(Self { findings: Findings::of_a_soup(), ..universe })
+    }
+
+    /// The pattern in a file, on the grid that its rule names. [`PatternFile`] offers more choice.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(PatternFile::open(path)?, &Options::default())
+    }
+
+    /// Reads the cells of an opened file.
+    pub fn load(file: PatternFile, options: &Options) -> Result<Self> {
+        Self::new(file.topology(), options, |options| file.load(options))
+    }
+
+    /// Refuses what the options cannot run before any cells are made.
+    fn new(
+        topology: Topology,
+        options: &Options,
+        make: impl FnOnce(&Options) -> Result<Loaded>,
+    ) -> Result<Self> {
+        let options = options.for_this_machine()?;
+        check_engine(topology, &options)?;
+        let Loaded { header, cells, origin, warnings } = make(&options)?;
+        let (Header { rule, generation, comments, .. }, findings) = (header, Findings::default());
+        let mut universe = Self {
+            cells,
+            origin,
+            topology,
+            rule,
+            generation,
+            comments,
+            warnings,
+            options,
+            findings,
+        };
+        universe.set_engine(universe.options.engine)?;
+        Ok(universe)
+    }
+
+    /// Changes the engine for the generations to come. If that fails, the old one stays.
+    pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
+        let options = Options { engine, ..self.options };
+        check_engine(self.topology, &options)?;
+        match engine {
+            Engine::Auto => {}
+            Engine::Dense => self.cells.make_dense(self.topology, &options)?,
+            Engine::HashLife => self.cells.make_tree(&options)?,
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    /// Advances by exactly this many generations, up to 2^1023.
+    pub fn advance(&mut self, generations: impl Into<Generations>) -> Result<()> {
+        self.advance_with(generations, &Control::new())
+    }
+
+    /// As [`Universe::advance`], with progress and a way to stop. After an error or a cancel, the
+    /// cells are those of the [`Universe::generation`] that was reached.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<Generations>,
+        control: &Control,
+    ) -> Result<()> {
+        let count: Generations = generations.into();
+        count.check_limit()?;
+        let mut pilot = Pilot {
+            generation: &mut self.generation,
+            findings: &mut self.findings,
+            remaining: count.as_biguint().clone(),
+            circuit: RuleCircuit::of(&self.rule),
+            topology: self.topology,
+            options: &self.options,
+            control,
+        };
+        pilot.advance(&mut self.cells)
+    }
+
+    /// Whether a cell is alive.
+    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        let (x, y) = self.inner(x.into(), y.into());
+        match &self.cells {
+            Cells::Tree(tree) => tree.get(&x, &y),
+            Cells::Dense(dense) => within_reach(&x, &y).is_some_and(|(x, y)| {
+                let mut words = Vec::new();
+                dense.grid.read_row(x..x + 1, y, &mut words);
+                words[0] == 1
+            }),
+        }
+    }
+
+    /// Brings a cell to life, or kills it.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        let (x, y) = self.inner(x.into(), y.into());
+        if within_reach(&x, &y).is_none() && self.options.engine == Engine::Auto {
+            self.cells.make_tree(&self.options)?;
+        }
+        self.findings.cycle = None;
+        match &mut self.cells {
+            Cells::Tree(tree) => {
+                tree.set(&x, &y, alive).map_err(|Full| Error::Outgrown(self.options.memory))
+            }
+            Cells::Dense(dense) => {
+                let (x, y) = within_reach(&x, &y).ok_or(Error::TooFar)?;
+                dense.grid.write_row(x..x + 1, y, &[alive.into()])
+            }
+        }
+    }
+
+    /// From Golly's coordinates to the engines'.
+    fn inner(&self, x: BigInt, y: BigInt) -> (BigInt, BigInt) {
+        let (x, y) = (x - &self.origin.0, y - &self.origin.1);
+        match self.topology.size() {
+            Some(size) => (x.rem_euclid(&size.width().into()), y.rem_euclid(&size.height().into())),
+            None => (x, y),
+        }
+    }
+
+    /// The generation that the cells have reached.
+    pub fn generation(&self) -> &Generations {
+        &self.generation
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle that holds the live cells without wrapping, if there are any.
+    pub fn bounding_box(&self) -> Option<Region> {
+        Some(self.cells.bounding_box()?.moved(&self.origin))
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The engine that holds the cells now: never [`Engine::Auto`].
+    pub fn engine(&self) -> Engine {
+        if matches!(self.cells, Cells::Dense(_)) { Engine::Dense } else { Engine::HashLife }
+    }
+
+    /// The cycle that the torus is in, if [`Engine::Auto`] has found one.
+    pub fn cycle(&self) -> Option<Cycle> {
+        self.findings.cycle
+    }
+
+    /// Whether some generation was reached without the dense engine computing it. Then no
+    /// throughput can be claimed.
+    pub fn has_skipped(&self) -> bool {
+        self.findings.has_skipped
+    }
+
+    /// The comments that it was loaded with, and is saved with.
+    pub fn comments(&self) -> &[Comment] {
+        &self.comments
+    }
+
+    /// What was odd about the file that this was loaded from, a line each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// One byte for each pixel of the viewport, row by row: 0 if no cell under the pixel is alive,
+    /// else from 1 to 255 with the share that is. A torus is drawn once, with nothing around it.
+    pub fn coverage(&self, viewport: &Viewport) -> Result<Vec<u8>> {
+        let mut pixels = viewport.pixels(&self.origin);
+        match &self.cells {
+            Cells::Dense(dense) => dense.grid.draw(&mut pixels),
+            Cells::Tree(tree) => {
+                tree.draw(&mut pixels, Bytes::of_machine()).map_err(|Full| Error::OutOfMemory)?
+            }
+        }
+        Ok(viewport.magnify(pixels))
+    }
+}
+
+/// A fixed engine has no other to fall back on, so it is checked for the worst case.
+fn check_engine(topology: Topology, options: &Options) -> Result<()> {
+    match (options.engine, topology.size()) {
+        (Engine::HashLife, Some(size)) if !tree_can_run(size) => Err(Error::NotPowersOfTwo(size)),
+        (Engine::Dense, Some(_)) => check_memory(
+            &format!("a {topology}"),
+            Dense::memory_for(u64::MAX, topology, options),
+            options,
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// The coordinates, if the dense engine can count to them.
+fn within_reach(x: &BigInt, y: &BigInt) -> Option<(i64, i64)> {
+    x.to_i64().zip(y.to_i64()).filter(|_| x.bits().max(y.bits()) <= 59)
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Universe({}{} at generation {})",
+            self.rule,
+            self.topology.suffix(),
+            self.generation
+        )
+    }
+}

@@ -1,0 +1,249 @@
+//! Both engines, and the moves between them, held to the reference and to each other.
+
+use std::io::Cursor;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::raster::Scale;
+use crate::testing::{back_ends, rules, seeded};
+use crate::{Format, Simd, reference};
+
+const ENGINES: [Engine; 3] = [Engine::Dense, Engine::HashLife, Engine::Auto];
+
+fn options(engine: Engine) -> Options {
+    Options { engine, ..Options::default() }
+}
+
+fn size(width: u64, height: u64) -> Size {
+    Size::new(width, height).unwrap()
+}
+
+fn load(text: impl Into<Vec<u8>>, options: &Options) -> Universe {
+    let file = PatternFile::from_reader(Cursor::new(text.into()), "test").unwrap();
+    Universe::load(file, options).unwrap()
+}
+
+/// The cells, with their place and generation.
+fn text_of(universe: &Universe, format: Format) -> String {
+    let mut bytes = Vec::new();
+    universe.write(format, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// The cells that a torus of this size would have.
+fn rows_of(universe: &Universe, size: Size) -> Vec<Vec<bool>> {
+    let (left, top) = size.top_left();
+    let row = |y| (0..size.width() as i64).map(|x| universe.get(left + x, top + y)).collect();
+    (0..size.height() as i64).map(row).collect()
+}
+
+fn stepped(rows: Vec<Vec<bool>>, rule: &Rule, generations: u64) -> Vec<Vec<bool>> {
+    (0..generations).fold(rows, |rows, _| reference::step_torus(&rows, rule))
+}
+
+fn patch(side: u64, rule: &Rule, seed: u64, options: &Options) -> Universe {
+    Universe::random_patch(size(side, side), rule.clone(), Density::default(), seed, options)
+        .unwrap()
+}
+
+fn simds() -> impl Strategy<Value = Simd> {
+    prop::sample::select(back_ends().collect::<Vec<_>>())
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn the_plane_follows_the_reference(
+        rule in rules(), simd in simds(), side in 1..40u64, seed: u64, generations in 0..50u64,
+    ) {
+        // Not even light gets round this torus.
+        let room = size(side + 2 * generations + 2, side + 2 * generations + 2);
+        let start = patch(side, &rule, seed, &options(Engine::Dense));
+        let expected = stepped(rows_of(&start, room), &rule, generations);
+        let population = expected.iter().flatten().filter(|&&alive| alive).count();
+        for engine in ENGINES {
+            let mut plane = patch(side, &rule, seed, &Options { simd, ..options(engine) });
+            plane.advance(generations).unwrap();
+            prop_assert!(rows_of(&plane, room) == expected, "{}", engine);
+            prop_assert_eq!(plane.population(), population.into());
+        }
+    }
+
+    #[test]
+    fn tori_in_the_quadtree_follow_the_reference(
+        rule in rules(), simd in simds(), sides in (0..8u32, 0..8u32), seed: u64, generations in 0..300u64,
+    ) {
+        let (size, options) = (size(1 << sides.0, 1 << sides.1), Options { simd, ..options(Engine::HashLife) });
+        let mut torus = Universe::random_with(size, rule.clone(), Density::default(), seed, &options).unwrap();
+        let expected = stepped(rows_of(&torus, size), &rule, generations);
+        torus.advance(generations).unwrap();
+        prop_assert!(rows_of(&torus, size) == expected);
+        prop_assert_eq!(torus.population(), expected.iter().flatten().filter(|&&alive| alive).count().into());
+    }
+
+    #[test]
+    fn one_jump_after_another_equals_their_sum(seed: u64, a: u64, b: u64, shifts in (1..64u32, 1..64u32)) {
+        let (a, b) = (a >> shifts.0, b >> shifts.1);
+        let mut in_two = patch(12, &Rule::LIFE, seed, &options(Engine::HashLife));
+        let mut in_one = patch(12, &Rule::LIFE, seed, &options(Engine::Auto));
+        in_two.advance(a).unwrap();
+        in_two.advance(b).unwrap();
+        in_one.advance(a + b).unwrap();
+        prop_assert_eq!(text_of(&in_two, Format::Macrocell), text_of(&in_one, Format::Macrocell));
+    }
+
+    #[test]
+    fn a_tiny_memory_limit_changes_no_result(seed: u64, kibibytes in 40..200u64, generations in 0..3000u64) {
+        let tight = Options { memory: Bytes(kibibytes << 10), ..options(Engine::HashLife) };
+        let mut roomy = patch(30, &Rule::LIFE, seed, &options(Engine::Dense));
+        let mut cramped = load(text_of(&roomy, Format::Rle), &tight);
+        roomy.advance(generations).unwrap();
+        cramped.advance(generations).unwrap();
+        prop_assert_eq!(text_of(&cramped, Format::Rle), text_of(&roomy, Format::Rle));
+    }
+
+    #[test]
+    fn changing_engine_and_editing_change_no_result(
+        rule in rules(), on_torus: bool, seed: u64,
+        legs in prop::collection::vec((prop::sample::select(&ENGINES[..]), 0..90u64, -600..600i64, -9..9i64, any::<bool>()), 1..6),
+    ) {
+        let topology = if on_torus { size(512, 8).into() } else { Topology::Plane };
+        let side = topology.size().unwrap_or(size(20, 20));
+        let mut steady = Universe::with_soup(topology, side, rule, Density::default(), seed, &options(Engine::Dense)).unwrap();
+        let mut changing = steady.clone();
+        for (engine, generations, x, y, alive) in legs {
+            changing.set_engine(engine).unwrap();
+            changing = changing.clone();
+            for universe in [&mut steady, &mut changing] {
+                for x in x..x + 3 {
+                    universe.set(x, y, alive).unwrap();
+                }
+                universe.advance(generations).unwrap();
+            }
+            prop_assert_eq!(text_of(&changing, Format::Rle), text_of(&steady, Format::Rle));
+        }
+    }
+
+    /// So sparse that gliders survive, or so narrow that anything does.
+    #[test]
+    fn skipping_periods_changes_no_result(
+        rule in rules(), width in 1..34u64, height in 1..34u64, percent in 5.0..50.0, seed: u64,
+        generations in 4000..9000u64,
+    ) {
+        let [auto, dense] = [Engine::Auto, Engine::Dense].map(|engine| {
+            let density = Density::percent(percent).unwrap();
+            let mut torus = Universe::random_with(size(width, height), rule.clone(), density, seed, &options(engine)).unwrap();
+            torus.advance(generations).unwrap();
+            text_of(&torus, Format::Rle)
+        });
+        prop_assert_eq!(auto, dense);
+    }
+
+    #[test]
+    fn pixels_are_shaded_by_the_cells_under_them(
+        seed: u64, corner in (-90..40i64, -90..40i64), sides in (1..300u64, 1..100u64), halvings in 0..7u32,
+    ) {
+        let region = format!("{},{},{},{}", corner.0, corner.1, sides.0, sides.1).parse().unwrap();
+        let scale: Scale = format!("1/2^{halvings}").parse().unwrap();
+        let viewport = Viewport::new(region, scale).unwrap();
+        let mut plane = patch(100, &Rule::LIFE, seed, &options(Engine::Dense));
+
+        let (side, mut expected) = (1i64 << halvings, Vec::new());
+        for row in 0..i64::from(viewport.height()) {
+            for column in 0..i64::from(viewport.width()) {
+                let is_alive = |i: &i64| plane.get(corner.0 + column * side + i % side, corner.1 + row * side + i / side);
+                let alive = (0..side * side).filter(is_alive).count();
+                expected.push((255.0 * alive as f64 / (side * side) as f64).ceil() as u8);
+            }
+        }
+        for engine in [Engine::Dense, Engine::HashLife] {
+            plane.set_engine(engine).unwrap();
+            let in_bands: Vec<u8> = viewport.bands(500).flat_map(|band| plane.coverage(&band).unwrap()).collect();
+            prop_assert_eq!(&plane.coverage(&viewport).unwrap(), &expected);
+            prop_assert_eq!(&in_bands, &expected);
+        }
+    }
+}
+
+#[test]
+fn a_spaceship_is_found_to_repeat_shifted() {
+    for (cells, period, shift) in [
+        ("bo$2bo$3o!", 4, (1, 1)),
+        // A lightweight spaceship, and then two gliders that look alike.
+        ("bo2bo$o$o3bo$4o!", 4, (-2, 0)),
+        ("bo9bo$2bo9bo$3o7b3o!", 4, (1, 1)),
+    ] {
+        let text = format!("x = 0, y = 0, rule = B3/S23:T101,67\n{cells}");
+        let [mut auto, mut dense] =
+            [Engine::Auto, Engine::Dense].map(|it| load(text.as_str(), &options(it)));
+        auto.advance(100_003).unwrap();
+        dense.advance(100_003).unwrap();
+        assert_eq!(auto.cycle(), Some(Cycle { period, shift }));
+        assert_eq!(text_of(&auto, Format::Rle), text_of(&dense, Format::Rle));
+
+        auto.set(0, 30, true).unwrap();
+        assert_eq!(auto.cycle(), None, "an edit ends the cycle");
+    }
+}
+
+#[test]
+fn a_glider_that_passes_a_block_repeats_only_when_it_is_back() {
+    let mut torus =
+        load("x = 0, y = 0, rule = B3/S23:T47,47\nbo20b2o$2bo19b2o$3o!", &options(Engine::Auto));
+    torus.advance(10u64.pow(18)).unwrap();
+    assert_eq!(torus.cycle(), Some(Cycle { period: 4 * 47, shift: (0, 0) }));
+}
+
+#[test]
+fn a_glider_is_exact_at_the_most_generations_even_on_a_small_stack() {
+    let fly = || {
+        let mut glider = load("bo$2bo$3o!", &options(Engine::Auto));
+        glider.advance(Generations::pow2(1023)).unwrap();
+        let far: BigInt = BigInt::from(1) << 1021;
+        let bounds =
+            Region { left: far.clone(), top: far.clone(), width: 3u8.into(), height: 3u8.into() };
+        for format in [Format::Rle, Format::Macrocell] {
+            let copy = load(text_of(&glider, format), &options(Engine::Auto));
+            assert_eq!(text_of(&copy, Format::Macrocell), text_of(&glider, Format::Macrocell));
+            assert!(copy.get(&far + 1, far.clone()) && !copy.get(far.clone(), far.clone()));
+            let viewport = Viewport::new(bounds.clone(), "1".parse().unwrap()).unwrap();
+            assert_eq!(copy.coverage(&viewport).unwrap(), [0, 255, 0, 0, 0, 255, 255, 255, 255]);
+        }
+        assert_eq!((glider.bounding_box(), glider.population()), (Some(bounds), 5u8.into()));
+        assert!(matches!(glider.set_engine(Engine::Dense), Err(Error::TooFar)));
+        assert!(matches!(glider.advance(Generations::pow2(1024)), Err(Error::Invalid(_))));
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(fly).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_limit_stops_at_a_whole_generation() {
+    let explosive = "x = 0, y = 0, rule = B2/S\n2o$2bo$o2bo!";
+    for (engine, limit) in
+        [(Engine::HashLife, 100 << 10), (Engine::Dense, 3 << 20), (Engine::Auto, 2 << 20)]
+    {
+        let mut cramped = load(explosive, &Options { memory: Bytes(limit), ..options(engine) });
+        assert!(matches!(cramped.advance(1 << 40), Err(Error::Outgrown(_))), "{engine}");
+        let mut roomy = load(explosive, &options(Engine::Dense));
+        assert!(cramped.generation() > &100.into());
+        roomy.advance(cramped.generation().clone()).unwrap();
+        assert!(text_of(&cramped, Format::Rle) == text_of(&roomy, Format::Rle), "{engine}");
+    }
+}
+
+#[test]
+fn a_cancel_inside_a_jump_keeps_what_was_done() {
+    let mut stopped = patch(200, &"B34/S34".parse().unwrap(), 1, &options(Engine::HashLife));
+    let (mut unbroken, control) = (stopped.clone(), Control::new());
+    let result = crate::testing::cancelled_after(100.0, &control, || {
+        stopped.advance_with(Generations::pow2(100), &control)
+    });
+    assert!(matches!(result, Err(Error::Cancelled)));
+    assert_eq!(stopped.generation().to_f64(), control.progress());
+
+    unbroken.set_engine(Engine::Dense).unwrap();
+    unbroken.advance(stopped.generation().clone()).unwrap();
+    assert!(text_of(&stopped, Format::Rle) == text_of(&unbroken, Format::Rle));
+}

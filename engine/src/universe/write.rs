@@ -1,0 +1,111 @@
+//! Saving a universe as a pattern file.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::Universe;
+use crate::cells::{Cells, tree_of, usual_origin};
+use crate::error::{Error, InvalidValue, Result};
+use crate::format::macrocell;
+use crate::format::plaintext::PlaintextWriter;
+use crate::format::rle::RleWriter;
+use crate::hashlife::Full;
+use crate::pattern::Header;
+use crate::{Bytes, Control, Format, OutputFile, Topology};
+
+impl Universe {
+    /// Saves the pattern in the format that the name's ending asks for, through an [`OutputFile`].
+    ///
+    /// ```
+    /// use warplife_engine::{Density, Rule, Size, Universe};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let path = folder.path().join("soup.rle");
+    /// let soup = Universe::random(Size::new(100, 60)?, Rule::LIFE, Density::default(), 7)?;
+    /// soup.save(&path)?;
+    /// assert_eq!(Universe::open(&path)?.population(), soup.population());
+    /// # Ok::<(), warplife_engine::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let format = Format::of_path(path).ok_or_else(|| {
+            InvalidValue::new(
+                path.display(),
+                "the name of a pattern file",
+                "end it with .rle or .mc",
+            )
+        })?;
+        self.check_format(format)?;
+        OutputFile::create(path)?.write(|out| self.write(format, out))
+    }
+
+    /// Fails if the pattern is too big for the format. [`Format::Macrocell`] holds any.
+    pub fn check_format(&self, format: Format) -> Result<()> {
+        if format.unpacked() == Format::Macrocell {
+            return Ok(());
+        }
+        let (width, height) =
+            self.bounding_box().map(|it| (it.width, it.height)).unwrap_or_default();
+        let (farthest, most) = (BigUint::from(2_000_000_000u32), BigUint::from(1u64 << 32));
+        let why = if format.unpacked() == Format::Plaintext && &width * &height > most {
+            "its bounding box has more than 2^32 cells"
+        } else if self.topology == Topology::Plane && width.max(height) > farthest {
+            "it is more than 2,000,000,000 cells across"
+        } else if matches!(&self.cells, Cells::Tree(tree) if tree.population() > most) {
+            // A grid that holds so many has already shown that they are manageable.
+            "it has more than 2^32 live cells"
+        } else {
+            return Ok(());
+        };
+        Err(Error::TooBigForFormat { ending: format.ending(), why })
+    }
+
+    /// Writes the pattern. RLE and macrocell hold all that Golly needs to continue it.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        self.check_format(format).map_err(io::Error::other)?;
+        let mut header = Header::new(self.rule.clone(), self.topology);
+        (header.generation, header.comments) = (self.generation.clone(), self.comments.clone());
+        if let Some(bounds) = self.bounding_box() {
+            header.claimed_size =
+                bounds.width.to_u64().zip(bounds.height.to_u64()).unwrap_or_default();
+            header.position = Some((bounds.left, bounds.top));
+        }
+        format.pack(out, |out| match format.unpacked() {
+            Format::Macrocell => self.write_macrocell(&header, out),
+            Format::Plaintext => {
+                let mut writer = PlaintextWriter::new(out, &header)?;
+                self.cells.runs(|xs, y| writer.add_run(xs, y))?;
+                writer.finish()
+            }
+            _ => {
+                let mut writer = RleWriter::new(out, &header)?;
+                self.cells.runs(|xs, y| writer.add_run(xs, y))?;
+                writer.finish()
+            }
+        })
+    }
+
+    /// A result is never lost to the memory limit, so the trees made here are not held to it.
+    fn write_macrocell(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        let made;
+        let limit = Bytes::of_machine();
+        let tree = match &self.cells {
+            Cells::Tree(tree) => tree,
+            Cells::Dense(dense) => {
+                made = tree_of(dense, limit, &Control::new()).map_err(io::Error::other)?;
+                &made
+            }
+        };
+        let (x, y) = usual_origin(Topology::Plane);
+        let (x, y) = (x - &self.origin.0, y - &self.origin.1);
+        if x == BigInt::ZERO && y == BigInt::ZERO {
+            return macrocell::write(tree, header, out);
+        }
+        let moved =
+            tree.recentred(&x, &y, limit).map_err(|Full| io::Error::other(Error::OutOfMemory))?;
+        macrocell::write(&moved, header, out)
+    }
+}

@@ -1,0 +1,35 @@
+//! A world as a PNG file.
+
+use std::io::{self, Write};
+
+use warplife_engine::raster::Viewport;
+
+use crate::{Frame, World};
+
+/// A picture is drawn in bands of this many pixels, so its size does not matter to memory.
+const BAND: u32 = 1 << 21;
+
+/// Writes what the viewport shows of the world, as an opaque PNG.
+pub fn write_png(world: &dyn World, viewport: &Viewport, out: &mut dyn Write) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, viewport.width(), viewport.height());
+    encoder.set_color(png::ColorType::Rgb);
+    // Cells are noise to a filter, and not worth a long search for matches.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header().map_err(keep_cause)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(keep_cause)?;
+    for band in viewport.bands(BAND) {
+        let mut frame = Frame::new(band);
+        world.draw(&mut frame).map_err(io::Error::other)?;
+        let colours: Vec<[u8; 3]> = frame.pixels().iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        stream.write_all(colours.as_flattened())?;
+    }
+    stream.finish().and_then(|()| writer.finish()).map_err(keep_cause)
+}
+
+fn keep_cause(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    }
+}
