@@ -16,6 +16,8 @@ use crate::{Options, Topology};
 
 /// The most that goes to HashLife in vain, as a share of the dense engine's time for the whole run.
 const SHARE_OF_THE_RUN: f64 = 0.1;
+/// The same for a pattern from a file, which is more likely to be orderly.
+const SHARE_FOR_A_HEAD_START: f64 = 0.3;
 /// The same as a share of the time so far, which is what limits it in an endless run. On a torus it
 /// is less, since a cycle usually ends such a run.
 const SHARE_SO_FAR_ON_THE_PLANE: f64 = 0.5;
@@ -140,7 +142,7 @@ impl Race {
 
     /// When a jump that began at `start` has lost, if it can.
     pub fn deadline(&self, start: Instant, exponent: u32, remaining: &BigUint) -> Option<Instant> {
-        let of_the_run = SHARE_OF_THE_RUN * self.per_generation * as_f64(remaining);
+        let of_the_run = SHARE_FOR_A_HEAD_START * self.per_generation * as_f64(remaining);
         let allowance =
             self.granted + of_the_run.min(self.head_start + self.share_so_far * self.spent);
         let dense_time = self.per_generation * (f64::from(exponent).exp2() + COST_OF_A_CHANGE);
@@ -167,12 +169,13 @@ fn share_so_far(topology: Topology) -> f64 {
     if topology == Topology::Plane { SHARE_SO_FAR_ON_THE_PLANE } else { SHARE_SO_FAR_ON_A_TORUS }
 }
 
-/// The time that HashLife gets to learn a new pattern: some for each of its squares, unless nearly
-/// all of many leaves differ, as in a soup.
+/// The time that HashLife gets to learn a new pattern: some for each of its squares. There is
+/// nothing to learn in a soup, whose leaves are crowded and nearly all different.
 fn warm_up(tree: &Tree) -> f64 {
     let leaves = as_f64(&tree.occupied_squares(LEAF_LEVEL));
-    let is_noise = leaves > 64.0 && tree.store().leaf_count() as f64 > 0.9 * leaves;
-    if is_noise { 0.0 } else { 0.005 + 20e-6 * tree.store().len() as f64 }
+    let all_differ = leaves > 64.0 && tree.store().leaf_count() as f64 > 0.9 * leaves;
+    let is_soup = all_differ && as_f64(&tree.population()) > 20.0 * leaves;
+    if is_soup { 0.0 } else { 0.005 + 20e-6 * tree.store().len() as f64 }
 }
 
 fn occupied_squares(tree: &Tree) -> f64 {
