@@ -1,11 +1,12 @@
 //! The HashLife recursion: the future of a node's middle, from the futures of smaller nodes.
 
+use std::array::from_fn;
+use std::ops::Range;
 use std::time::Instant;
 
+use super::jump::Jump;
 use super::leaf::{self, LEAF_LEVEL, Leaf};
-use super::store::{Full, Hash, Id, Quad, Store};
-use crate::circuit::RuleCircuit;
-use crate::{Control, Simd};
+use super::store::{Full, Id, Lookups, Quad, Store};
 
 /// Why the recursion unwound without an answer.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,158 +22,190 @@ impl From<Full> for Stop {
     }
 }
 
-/// How many nodes are worked out between looks at the clock and the control.
-const POLL_EVERY: u64 = 128;
+/// How many batches are worked out between looks at the clock and the control.
+const POLL_EVERY: u64 = 32;
+
+/// The most nodes of one level that are worked out side by side.
+pub(super) const LARGEST_BATCH: usize = 32;
 
 /// One worker's attempt to advance by 2^`exponent` generations.
 ///
-/// The store is never collected under it. When the store is full, the recursion unwinds, noting
-/// the nodes that it was working on. They survive the collection with their results, so the next
+/// Nearly all of HashLife's time goes to waiting for memory. So each step of the recursion is done
+/// for a batch of nodes at once, and their look-ups wait together.
+///
+/// The store is never collected under a worker. When the store is full, the recursion unwinds and
+/// leaves its stack of nodes behind. Those survive the collection with their results, so the next
 /// attempt runs straight down to where this one stopped.
 pub(super) struct Worker<'a> {
-    pub store: &'a mut Store,
-    pub circuit: &'a RuleCircuit,
-    pub simd: Simd,
-    pub exponent: u32,
-    pub control: &'a Control,
-    pub deadline: Option<Instant>,
-    pub unfinished: Vec<Id>,
-    pub nodes_begun: u64,
+    store: &'a mut Store,
+    jump: &'a Jump<'a>,
+    exponent: u32,
+    batch: usize,
+    deadline: Option<Instant>,
+    /// The nodes that all levels of the recursion are working on.
+    stack: Vec<Id>,
+    batches_begun: u64,
+    /// Squares on their way into the store, and their ids on the way out.
+    quads: Vec<Quad>,
+    leaves: Vec<Leaf>,
+    found: Lookups,
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    pub fn new(
+        store: &'a mut Store,
+        jump: &'a Jump,
+        exponent: u32,
+        batch: usize,
+        deadline: Option<Instant>,
+    ) -> Self {
+        let (stack, quads, leaves, found) = Default::default();
+        Self {
+            store,
+            jump,
+            exponent,
+            batch,
+            deadline,
+            stack,
+            batches_begun: 0,
+            quads,
+            leaves,
+            found,
+        }
+    }
+
     /// The middle of `node`, after 2^`exponent` generations or as many as its level allows.
     pub fn future_of(&mut self, node: Id, level: u32) -> Result<Id, Stop> {
-        self.unfinished.push(node);
         self.poll()?;
-        Ok(self.futures([node], level)?[0])
+        self.stack.push(node);
+        self.make_known(0..1, level)?;
+        Ok(self.known_future(node, level))
     }
 
-    #[inline(always)]
-    fn futures<const N: usize>(&mut self, nodes: [Id; N], level: u32) -> Result<[Id; N], Stop> {
-        let mut futures = [Id::UNKNOWN; N];
-        let outcome = if level == LEAF_LEVEL + 1 {
-            self.step_leaves(&nodes, &mut futures)
-        } else {
-            self.recurse(&nodes, level, &mut futures)
-        };
-        outcome.inspect_err(|_| self.unfinished.extend(nodes)).map(|()| futures)
+    /// The nodes whose results must be kept, and whether it got to work on any.
+    pub fn finish(self) -> (Vec<Id>, bool) {
+        (self.stack, self.batches_begun > 0)
     }
 
-    #[inline(always)]
-    fn recurse<const N: usize>(
-        &mut self,
-        nodes: &[Id; N],
-        level: u32,
-        futures: &mut [Id; N],
-    ) -> Result<(), Stop> {
-        for i in 0..N {
-            futures[i] = self.known_future(nodes[i], level);
-            if futures[i] == Id::UNKNOWN {
-                futures[i] = self.work_out(nodes[i], level)?;
-                self.remember(nodes[i], level, futures[i]);
+    /// Works out the futures that these nodes of the stack still lack.
+    fn make_known(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
+        let start = self.stack.len();
+        for index in nodes {
+            let node = self.stack[index];
+            if self.known_future(node, level) == Id::UNKNOWN && !self.stack[start..].contains(&node)
+            {
+                self.store
+                    .children(node)
+                    .into_iter()
+                    .for_each(|child| self.store.prefetch_entry(child));
+                self.stack.push(node);
+                if self.stack.len() - start == self.batch {
+                    self.work_out(start, level)?;
+                }
             }
         }
-        Ok(())
+        if self.stack.len() > start { self.work_out(start, level) } else { Ok(()) }
     }
 
-    /// All are stepped before any result is looked up, which hides the wait for the table.
-    #[inline(always)]
-    fn step_leaves<const N: usize>(
-        &mut self,
-        nodes: &[Id; N],
-        futures: &mut [Id; N],
-    ) -> Result<(), Stop> {
-        let level = LEAF_LEVEL + 1;
-        let mut unknown = 0u32;
-        for i in 0..N {
-            futures[i] = self.known_future(nodes[i], level);
-            unknown |= u32::from(futures[i] == Id::UNKNOWN) << i;
-        }
-        if unknown == 0 {
-            return Ok(());
-        }
-        let generations = 1 << self.exponent.min(level - 2);
-        let mut stepped = [(Leaf::default(), Hash::default()); N];
-        for i in set_bits(unknown) {
-            let leaves = self.leaves(self.store.children(nodes[i]));
-            let cells = leaf::step(&leaves, generations, self.circuit, self.simd);
-            stepped[i] = (cells, Hash::of_leaf(cells));
-            self.store.prefetch_slot(stepped[i].1);
-        }
-        for i in set_bits(unknown) {
-            futures[i] = self.store.leaf_hashed(stepped[i].0, stepped[i].1)?;
-            self.remember(nodes[i], level, futures[i]);
-        }
-        Ok(())
-    }
-
-    fn work_out(&mut self, node: Id, level: u32) -> Result<Id, Stop> {
-        self.nodes_begun += 1;
-        if self.nodes_begun.is_multiple_of(POLL_EVERY) {
+    /// Works out the futures of the nodes from `start` to the top of the stack, and pops them.
+    fn work_out(&mut self, start: usize, level: u32) -> Result<(), Stop> {
+        self.batches_begun += 1;
+        if self.batches_begun.is_multiple_of(POLL_EVERY) {
             self.poll()?;
         }
-        // The grandchildren are   a b c d
-        //                         e f g h
-        //                         i j k l
-        //                         m n o p   and nine overlapping squares are made of them.
-        let [nw, ne, sw, se] = self.store.children(node);
-        let ([a, b, e, f], [c, d, g, h]) = (self.store.children(nw), self.store.children(ne));
-        let ([i, j, m, n], [k, l, o, p]) = (self.store.children(sw), self.store.children(se));
-        let between = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
-
-        if self.leaps(level) {
-            let [north, west, middle, east, south] = self.join_all(between)?;
-            let nine = [nw, north, ne, west, middle, east, sw, south, se];
-            let halfway = self.futures(nine, level - 1)?;
-            self.finish(halfway, level).inspect_err(|_| self.unfinished.extend(nine))
+        let batch = start..self.stack.len();
+        if level == LEAF_LEVEL + 1 {
+            self.step_leaves(batch.clone())?;
         } else {
-            let [north, west, middle, east, south] = between;
-            let [nw, ne, sw, se] = [[a, b, e, f], [c, d, g, h], [i, j, m, n], [k, l, o, p]];
-            let middles =
-                self.middles([nw, north, ne, west, middle, east, sw, south, se], level - 1)?;
-            self.finish(middles, level)
+            self.recurse(batch.clone(), level)?;
+        }
+        let leaps = self.leaps(level);
+        for (&id, &future) in self.stack[batch].iter().zip(&self.found.ids) {
+            let node = self.store.node_mut(id);
+            if leaps {
+                node.leap = future;
+            } else {
+                (node.hop, node.hop_exponent) = (future, self.exponent);
+            }
+        }
+        self.stack.truncate(start);
+        Ok(())
+    }
+
+    /// Leaves the futures in `found`.
+    fn step_leaves(&mut self, batch: Range<usize>) -> Result<(), Full> {
+        let generations = 1 << self.exponent.min(LEAF_LEVEL - 1);
+        self.leaves.clear();
+        for &node in &self.stack[batch] {
+            let leaves = self.store.children(node).map(|leaf| self.store.cells(leaf));
+            self.leaves.push(leaf::step(&leaves, generations, &self.jump.circuit, self.jump.simd));
+        }
+        self.store.look_up_all(&self.leaves, &mut self.found)
+    }
+
+    /// Each node is covered by nine overlapping squares of half its size. Their middles, halfway
+    /// through a leap or else as they are now, make four squares, whose futures make the node's.
+    /// Leaves those in `found`.
+    fn recurse(&mut self, batch: Range<usize>, level: u32) -> Result<(), Stop> {
+        if self.leaps(level) {
+            self.find_halfway_futures(batch, level)?;
+        } else {
+            self.find_middles(batch, level)?;
+        }
+        self.quads.clear();
+        for &[a, b, c, d, e, f, g, h, i] in self.found.ids.as_chunks().0 {
+            self.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
+        }
+        self.store.look_up_all(&self.quads, &mut self.found)?;
+
+        let start = self.stack.len();
+        self.stack.extend(&self.found.ids);
+        self.find_futures(start..self.stack.len(), level - 1)?;
+        self.quads.clear();
+        self.quads.extend(self.found.ids.as_chunks().0);
+        Ok(self.store.look_up_all(&self.quads, &mut self.found)?)
+    }
+
+    fn find_halfway_futures(&mut self, batch: Range<usize>, level: u32) -> Result<(), Stop> {
+        self.quads.clear();
+        for &node in &self.stack[batch.clone()] {
+            let [_, north, _, west, middle, east, _, south, _] = nine_parts(self.store, node);
+            self.quads.extend([north, west, middle, east, south]);
+        }
+        self.store.look_up_all(&self.quads, &mut self.found)?;
+
+        let start = self.stack.len();
+        for (index, &[north, west, middle, east, south]) in batch.zip(self.found.ids.as_chunks().0)
+        {
+            let [nw, ne, sw, se] = self.store.children(self.stack[index]);
+            self.stack.extend([nw, north, ne, west, middle, east, sw, south, se]);
+        }
+        self.find_futures(start..self.stack.len(), level - 1)
+    }
+
+    fn find_middles(&mut self, batch: Range<usize>, level: u32) -> Result<(), Full> {
+        let store = &*self.store;
+        let parts = self.stack[batch].iter().flat_map(|&node| nine_parts(store, node));
+        if level == LEAF_LEVEL + 2 {
+            self.leaves.clear();
+            self.leaves
+                .extend(parts.map(|part| Leaf::within(&part.map(|leaf| store.cells(leaf)), 8, 8)));
+            self.store.look_up_all(&self.leaves, &mut self.found)
+        } else {
+            self.quads.clear();
+            self.quads.extend(parts.map(|part| from_fn(|i| store.children(part[i])[3 - i])));
+            self.store.look_up_all(&self.quads, &mut self.found)
         }
     }
 
-    /// Joins the nine squares into four, and those squares' futures into one.
-    #[inline(always)]
-    fn finish(&mut self, [a, b, c, d, e, f, g, h, i]: [Id; 9], level: u32) -> Result<Id, Stop> {
-        let four = self.join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]])?;
-        let futures = self.futures(four, level - 1)?;
-        Ok(self.store.join(futures).inspect_err(|_| self.unfinished.extend(four))?)
-    }
-
-    /// The middles of squares of this level, as they are now.
-    fn middles(&mut self, quads: [Quad; 9], level: u32) -> Result<[Id; 9], Full> {
-        if level > LEAF_LEVEL + 1 {
-            let middle = |quad: Quad| std::array::from_fn(|i| self.store.children(quad[i])[3 - i]);
-            return self.join_all(quads.map(middle));
-        }
-        let mut middles = [Id::EMPTY; 9];
-        for (middle, quad) in middles.iter_mut().zip(quads) {
-            *middle = self.store.leaf(Leaf::within(&self.leaves(quad), 8, 8))?;
-        }
-        Ok(middles)
-    }
-
-    #[inline(always)]
-    fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> Result<[Id; N], Full> {
-        let mut hashes = [Hash::default(); N];
-        for i in 0..N {
-            hashes[i] = Hash::of_node(quads[i]);
-            self.store.prefetch_slot(hashes[i]);
-        }
-        let mut nodes = [Id::EMPTY; N];
-        for i in 0..N {
-            nodes[i] = self.store.join_hashed(quads[i], hashes[i])?;
-        }
-        Ok(nodes)
-    }
-
-    #[inline(always)]
-    fn leaves(&self, [nw, ne, sw, se]: Quad) -> [Leaf; 4] {
-        [self.store.cells(nw), self.store.cells(ne), self.store.cells(sw), self.store.cells(se)]
+    /// Leaves the futures of these nodes of the stack in `found`.
+    fn find_futures(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
+        self.make_known(nodes.clone(), level)?;
+        let mut futures = std::mem::take(&mut self.found.ids);
+        futures.clear();
+        futures.extend(self.stack[nodes].iter().map(|&node| self.known_future(node, level)));
+        self.found.ids = futures;
+        Ok(())
     }
 
     /// Whether nodes of this level go as far as they can.
@@ -193,19 +226,9 @@ impl Worker<'_> {
         }
     }
 
-    #[inline(always)]
-    fn remember(&mut self, id: Id, level: u32, future: Id) {
-        let (leaps, node) = (self.leaps(level), self.store.node_mut(id));
-        if leaps {
-            node.leap = future;
-        } else {
-            (node.hop, node.hop_exponent) = (future, self.exponent);
-        }
-    }
-
     #[cold]
     fn poll(&self) -> Result<(), Stop> {
-        if self.control.is_cancelled() {
+        if self.jump.control.is_cancelled() {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             Err(Stop::OutOfTime)
@@ -215,11 +238,16 @@ impl Worker<'_> {
     }
 }
 
+/// The nine overlapping squares of half a node's size, in reading order.
 #[inline(always)]
-fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
+#[rustfmt::skip]
+fn nine_parts(store: &Store, node: Id) -> [Quad; 9] {
+    let [nw, ne, sw, se] = store.children(node);
+    let ([a, b, e, f], [c, d, g, h]) = (store.children(nw), store.children(ne));
+    let ([i, j, m, n], [k, l, o, p]) = (store.children(sw), store.children(se));
+    [
+        [a, b, e, f], [b, c, f, g], [c, d, g, h],
+        [e, f, i, j], [f, g, j, k], [g, h, k, l],
+        [i, j, m, n], [j, k, n, o], [k, l, o, p],
+    ]
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::future::{Stop, Worker};
+use super::future::{LARGEST_BATCH, Stop, Worker};
 use super::periodic::Period;
 use super::store::{Id, Quad};
 use super::{Tree, alone_at, with_stack_for};
@@ -27,17 +27,21 @@ impl Tree {
         deadline: Option<Instant>,
     ) -> Result<(), Stop> {
         with_stack_for(self.level.max(exponent), || {
-            let mut just_collected = false;
+            let (mut batch, mut just_collected) = (LARGEST_BATCH, false);
             loop {
-                let (outcome, unfinished, worked) = self.attempt(jump, exponent, deadline);
+                let (outcome, unfinished, worked) = self.attempt(jump, exponent, batch, deadline);
                 if outcome != Err(Stop::Full) {
                     return outcome;
                 }
                 self.store.collect(&mut self.quadrants, &unfinished);
                 // With less room than this, nearly all of the time would go to collecting.
                 let is_crowded = self.store.len() > self.store.capacity() / 8 * 7;
-                if is_crowded || (just_collected && !worked) {
+                if just_collected && !worked || is_crowded && batch == 1 {
                     return outcome;
+                }
+                // A smaller batch has fewer nodes to keep.
+                if self.store.len() > self.store.capacity() / 2 {
+                    batch = batch.div_ceil(4);
                 }
                 just_collected = true;
             }
@@ -54,6 +58,7 @@ impl Tree {
         &mut self,
         jump: &Jump,
         exponent: u32,
+        batch: usize,
         deadline: Option<Instant>,
     ) -> (Result<(), Stop>, Vec<Id>, bool) {
         let period = jump.torus.map(Period::of);
@@ -63,20 +68,9 @@ impl Tree {
         };
         let Ok((root, level)) = surroundings else { return (Err(Stop::Full), Vec::new(), false) };
 
-        let Jump { ref circuit, simd, control, .. } = *jump;
-        let (store, unfinished) = (&mut self.store, Vec::new());
-        let mut worker = Worker {
-            store,
-            circuit,
-            simd,
-            exponent,
-            control,
-            deadline,
-            unfinished,
-            nodes_begun: 0,
-        };
+        let mut worker = Worker::new(&mut self.store, jump, exponent, batch, deadline);
         let future = worker.future_of(root, level);
-        let Worker { unfinished, nodes_begun, .. } = worker;
+        let (unfinished, worked) = worker.finish();
 
         let outcome = future.and_then(|future| {
             (self.quadrants, self.level) = match period {
@@ -86,7 +80,7 @@ impl Tree {
             self.trim();
             Ok(())
         });
-        (outcome, unfinished, nodes_begun > 0)
+        (outcome, unfinished, worked)
     }
 
     /// A node whose middle half holds all that the pattern can reach, even at the speed of light.

@@ -7,7 +7,7 @@ mod collect;
 mod pages;
 
 use ahash::RandomState;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use pages::Pages;
 
 use super::leaf::Leaf;
@@ -74,22 +74,71 @@ pub(crate) struct Store {
     most_capacity: usize,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Hash(u64);
 
 impl Hash {
     const LEAF: u64 = 1 << 31;
+}
 
+/// What a square is found by: a leaf's cells, or a node's children.
+pub(super) trait Content: Copy {
+    fn is_empty(self) -> bool;
+    fn hash(self) -> Hash;
+    fn entry(self) -> Node;
+    fn is_in(self, entry: &Node) -> bool;
+}
+
+impl Content for Quad {
     #[inline(always)]
-    pub fn of_node(children: Quad) -> Self {
-        Self(HASHER.hash_one(bytemuck::cast::<_, u128>(children)) & !Self::LEAF)
+    fn is_empty(self) -> bool {
+        cast::<_, u128>(self) == 0
     }
 
     #[inline(always)]
-    pub fn of_leaf(leaf: Leaf) -> Self {
-        let [low, high]: [u128; 2] = bytemuck::cast(leaf.0);
-        Self(HASHER.hash_one((low, high)) | Self::LEAF)
+    fn hash(self) -> Hash {
+        Hash(HASHER.hash_one(cast::<_, u128>(self)) & !Hash::LEAF)
     }
+
+    #[inline(always)]
+    fn entry(self) -> Node {
+        Node { children: self, leap: Id::UNKNOWN, hop: Id::UNKNOWN, hop_exponent: 0, unused: 0 }
+    }
+
+    #[inline(always)]
+    fn is_in(self, entry: &Node) -> bool {
+        cast::<_, u128>(self) == cast(entry.children)
+    }
+}
+
+impl Content for Leaf {
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    #[inline(always)]
+    fn hash(self) -> Hash {
+        let [low, high]: [u128; 2] = cast(self.0);
+        Hash(HASHER.hash_one((low, high)) | Hash::LEAF)
+    }
+
+    #[inline(always)]
+    fn entry(self) -> Node {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn is_in(self, entry: &Node) -> bool {
+        self == Self(cast(*entry))
+    }
+}
+
+/// The answers to [`Store::look_up_all`], and its working space.
+#[derive(Default)]
+pub(super) struct Lookups {
+    pub ids: Vec<Id>,
+    hashes: Vec<Hash>,
 }
 
 fn capacity_of(limit: Bytes) -> usize {
@@ -141,7 +190,7 @@ impl Store {
 
     #[inline(always)]
     pub fn cells(&self, leaf: Id) -> Leaf {
-        Leaf(bytemuck::cast(*self.node(leaf)))
+        Leaf(cast(*self.node(leaf)))
     }
 
     #[inline(always)]
@@ -155,37 +204,43 @@ impl Store {
     }
 
     pub fn join(&mut self, children: Quad) -> Result<Id, Full> {
-        self.join_hashed(children, Hash::of_node(children))
+        self.find_or_add(children, children.hash())
     }
 
     pub fn leaf(&mut self, cells: Leaf) -> Result<Id, Full> {
-        self.leaf_hashed(cells, Hash::of_leaf(cells))
+        self.find_or_add(cells, cells.hash())
     }
 
+    /// Finds or adds many squares. It fetches all their slots, then all their entries, and only
+    /// then needs any of them.
     #[inline(always)]
-    pub(super) fn join_hashed(&mut self, children: Quad, hash: Hash) -> Result<Id, Full> {
-        let key: u128 = bytemuck::cast(children);
-        if key == 0 {
-            return Ok(Id::EMPTY);
+    pub(super) fn look_up_all(
+        &mut self,
+        squares: &[impl Content],
+        found: &mut Lookups,
+    ) -> Result<(), Full> {
+        found.hashes.clear();
+        found.hashes.extend(
+            squares.iter().map(|square| square.hash()).inspect(|&hash| self.prefetch_slot(hash)),
+        );
+        for &hash in &found.hashes {
+            let id = self.slots[self.home(hash)] ^ self.tag(hash);
+            self.prefetch_entry(Id(if id <= self.id_mask { id } else { 0 }));
         }
-        let new =
-            Node { children, leap: Id::UNKNOWN, hop: Id::UNKNOWN, hop_exponent: 0, unused: 0 };
-        self.find_or_add(hash, new, |node| bytemuck::cast::<_, u128>(node.children) == key)
-    }
-
-    #[inline(always)]
-    pub(super) fn leaf_hashed(&mut self, cells: Leaf, hash: Hash) -> Result<Id, Full> {
-        if cells == Leaf::default() {
-            return Ok(Id::EMPTY);
+        found.ids.resize(squares.len(), Id::EMPTY);
+        for ((id, &square), &hash) in found.ids.iter_mut().zip(squares).zip(&found.hashes) {
+            *id = self.find_or_add(square, hash)?;
         }
-        self.find_or_add(hash, bytemuck::cast(cells.0), |entry| {
-            Leaf(bytemuck::cast(*entry)) == cells
-        })
+        Ok(())
     }
 
-    /// Starts to fetch the slot that a look-up will begin at, so that several can wait together.
     #[inline(always)]
-    pub(super) fn prefetch_slot(&self, hash: Hash) {
+    fn tag(&self, hash: Hash) -> u32 {
+        hash.0 as u32 & !self.id_mask
+    }
+
+    #[inline(always)]
+    fn prefetch_slot(&self, hash: Hash) {
         prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
     }
 
@@ -199,30 +254,36 @@ impl Store {
         (((hash.0 >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 
+    /// The first entry with this hash's tag that `is_it`, or else the slot where it would go.
     #[inline(always)]
-    fn find_or_add(
-        &mut self,
-        hash: Hash,
-        new: Node,
-        is_it: impl Fn(&Node) -> bool,
-    ) -> Result<Id, Full> {
-        if self.len >= self.room {
-            self.grow()?;
-        }
-        let tag = hash.0 as u32 & !self.id_mask;
-        let mut at = self.home(hash);
-        while self.slots[at] != 0 {
-            let id = self.slots[at] ^ tag;
-            if id <= self.id_mask && is_it(self.node(Id(id))) {
+    fn probe(&self, hash: Hash, is_it: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        let (slots, tag, mut at) = (&*self.slots, self.tag(hash), self.home(hash));
+        while slots[at] != 0 {
+            let id = slots[at] ^ tag;
+            if id <= self.id_mask && is_it(Id(id)) {
                 return Ok(Id(id));
             }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+            at = if at + 1 == slots.len() { 0 } else { at + 1 };
         }
+        Err(at)
+    }
+
+    #[inline(always)]
+    fn find_or_add(&mut self, square: impl Content, hash: Hash) -> Result<Id, Full> {
+        if square.is_empty() {
+            return Ok(Id::EMPTY);
+        } else if self.len >= self.room {
+            self.grow()?;
+        }
+        let at = match self.probe(hash, |id| square.is_in(self.node(id))) {
+            Ok(id) => return Ok(id),
+            Err(free_slot) => free_slot,
+        };
         let index = self.len;
         self.len += 1;
-        self.entries[index] = new;
+        self.entries[index] = square.entry();
         self.is_leaf[index / 64] |= u64::from(hash.0 & Hash::LEAF != 0) << (index % 64);
-        self.slots[at] = tag | index as u32;
+        self.slots[at] = self.tag(hash) | index as u32;
         Ok(Id(index as u32))
     }
 
@@ -277,17 +338,15 @@ impl Store {
             for (hash, index) in hashes.iter_mut().zip(indices.clone()) {
                 let id = Id(index as u32);
                 *hash = match bit(&self.is_leaf, index) {
-                    true => Hash::of_leaf(self.cells(id)),
-                    false => Hash::of_node(self.children(id)),
+                    true => self.cells(id).hash(),
+                    false => self.children(id).hash(),
                 };
                 self.prefetch_slot(*hash);
             }
             for (&hash, index) in hashes.iter().zip(indices) {
-                let mut at = self.home(hash);
-                while self.slots[at] != 0 {
-                    at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+                if let Err(at) = self.probe(hash, |_| false) {
+                    self.slots[at] = self.tag(hash) | index as u32;
                 }
-                self.slots[at] = hash.0 as u32 & !self.id_mask | index as u32;
             }
         }
         self.set_room();
