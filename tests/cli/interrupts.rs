@@ -20,7 +20,7 @@ fn start(sandbox: &Sandbox, flags: &str, pattern: &str) -> Child {
     let mut command = sandbox.command(&format!("run - {flags}"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let input = "\n".repeat(1 << 18) + pattern;
+    let input = format!("{:999}\n", "").repeat(256) + pattern;
     child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
     child
 }

@@ -6,9 +6,6 @@ use super::text::Text;
 use crate::Topology;
 use crate::pattern::{Comment, CommentKind, Header};
 
-/// How much text may come before the cells.
-pub(super) const LONGEST_HEADER: usize = 16 << 20;
-
 /// Golly takes the rest of a much longer line for cells.
 const LONGEST_COMMENT: usize = 1000;
 

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 
 use ahash::AHashMap;
 
-use super::header::{self, LONGEST_HEADER};
+use super::header;
 use super::text::Text;
 use crate::error::{Error, InvalidValue, Result};
 use crate::hashlife::{Full, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Store, Tree};
@@ -27,7 +27,7 @@ enum Square {
 }
 
 pub(super) fn read_header(text: &mut Text) -> Result<Header> {
-    let (mut header, mut len) = (Header::new(Rule::LIFE, Topology::Plane), 0);
+    let mut header = Header::new(Rule::LIFE, Topology::Plane);
     while let Some(line) = text.peek_line()? {
         let line = line.trim();
         if let Some(rule) = line.strip_prefix("#R") {
@@ -42,11 +42,7 @@ pub(super) fn read_header(text: &mut Text) -> Result<Header> {
         } else if !line.is_empty() && !line.starts_with(SIGNATURE) {
             break;
         }
-        len += line.len() + 1;
-        if len > LONGEST_HEADER {
-            return Err(text.fault("the text before the cells is over the limit of 16 MiB"));
-        }
-        text.skip_line()?;
+        text.skip_header_line(line)?;
     }
     Ok(header)
 }

@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 
-use super::header::LONGEST_HEADER;
 use super::text::Text;
 use crate::error::Result;
 use crate::pattern::{Comment, CommentKind, Header};
@@ -15,18 +14,14 @@ pub(super) fn begins(line: &str) -> bool {
 }
 
 pub(super) fn read_header(text: &mut Text) -> Result<Header> {
-    let (mut header, mut len) = (Header::new(Rule::LIFE, Topology::Plane), 0);
+    let mut header = Header::new(Rule::LIFE, Topology::Plane);
     while let Some(line) = text.peek_line()? {
         match line.trim().strip_prefix('!') {
             Some(comment) => header.comments.push(read_comment(comment.trim())),
             None if line.trim().is_empty() => {}
             None => break,
         }
-        len += line.len() + 1;
-        if len > LONGEST_HEADER {
-            return Err(text.fault("the text before the cells is over the limit of 16 MiB"));
-        }
-        text.skip_line()?;
+        text.skip_header_line(&line)?;
     }
     Ok(header)
 }

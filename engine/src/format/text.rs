@@ -13,6 +13,8 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// The buffer's size, and so the longest line that [`Text::peek_line`] can show whole.
 const LONGEST_LINE: usize = 1 << 16;
 
+const LONGEST_HEADER: usize = 16 << 20;
+
 /// A stream of text, unpacked if it is gzip. A line ends with LF, CR LF or CR.
 pub(super) struct Text {
     name: String,
@@ -21,12 +23,20 @@ pub(super) struct Text {
     buffer: Vec<u8>,
     next: usize,
     line: u64,
+    header_len: usize,
 }
 
 impl Text {
     pub fn new(source: Box<dyn Read + Send>, name: String) -> Result<Self> {
-        let mut text =
-            Self { name, source, is_packed: false, buffer: Vec::new(), next: 0, line: 1 };
+        let mut text = Self {
+            name,
+            source,
+            is_packed: false,
+            buffer: Vec::new(),
+            next: 0,
+            line: 1,
+            header_len: 0,
+        };
         text.refill()?;
         if text.buffer.starts_with(GZIP_MAGIC) {
             let packed = Cursor::new(std::mem::take(&mut text.buffer)).chain(text.source);
@@ -106,6 +116,16 @@ impl Text {
             }
         }
         Err(self.fault("a line other than of cells is longer than the limit of 64 KiB"))
+    }
+
+    /// As [`Text::skip_line`], for a line that may be kept as a comment.
+    pub fn skip_header_line(&mut self, line: &str) -> Result<()> {
+        // Even an empty comment takes memory.
+        self.header_len += line.len() + 32;
+        if self.header_len > LONGEST_HEADER {
+            return Err(self.fault("the text before the cells is over the limit of 16 MiB"));
+        }
+        self.skip_line()
     }
 
     /// Reads a packed file to its end, where its checksum is.

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::error::{InvalidValue, Result};
-use crate::format::header::{self, LONGEST_HEADER};
+use crate::format::header;
 use crate::format::text::Text;
 use crate::pattern::{Comment, CommentKind, Header};
 use crate::{Generations, Rule, Topology, number};
@@ -14,9 +14,7 @@ pub(in crate::format) fn read_header(text: &mut Text) -> Result<Header> {
     let mut header = Header::new(Rule::LIFE, Topology::Plane);
     // Plain text counts as a title only if a size line follows. Else it may be broken cells.
     let mut unless_a_title = None;
-    let mut len = 0;
     while let Some(line) = text.peek_line()? {
-        len += line.len() + 1;
         let line = line.trim();
         if let Some(comment) = line.strip_prefix('#') {
             read_comment(comment, &mut header, text).map_err(|invalid| text.fault(invalid))?;
@@ -33,11 +31,7 @@ pub(in crate::format) fn read_header(text: &mut Text) -> Result<Header> {
             });
             header.comments.push(Comment::new(CommentKind::Remark, line));
         }
-        if len > LONGEST_HEADER {
-            let too_long = || text.fault("the text before the cells is over the limit of 16 MiB");
-            return Err(unless_a_title.unwrap_or_else(too_long));
-        }
-        if let Err(error) = text.skip_line() {
+        if let Err(error) = text.skip_header_line(line) {
             return Err(unless_a_title.unwrap_or(error));
         }
     }
