@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use warplife_engine::{Control, Generations, printable};
 use warplife_worlds::World;
 
@@ -28,9 +28,18 @@ pub fn advance(
     let update = move |bar: &ProgressBar| {
         let done = control.progress();
         bar.set_position((done / total * STEPS as f64) as u64);
-        if let Some(rate) = pace.after(start.elapsed().as_secs_f64(), done) {
-            let left = duration((total - done).max(0.0) / rate);
-            bar.set_message(format!("{} generations/s, {left} left at this rate", rounded(rate)));
+        match pace.after(start.elapsed().as_secs_f64(), done) {
+            Rate::Unknown => {}
+            Rate::Rising => {
+                bar.set_message(format!("{} generations so far, and speeding up", rounded(done)))
+            }
+            Rate::Steady(rate) => {
+                let left = duration((total - done).max(0.0) / rate);
+                bar.set_message(format!(
+                    "{} generations/s, {left} left at this rate",
+                    rounded(rate)
+                ));
+            }
         }
     };
     show("[{bar:12}] {percent:>3}%  {wide_msg}", update, || {
@@ -46,10 +55,19 @@ struct Pace {
     changes: VecDeque<(f64, f64)>,
 }
 
+#[derive(Debug, PartialEq)]
+enum Rate {
+    Unknown,
+    /// So fast, as while HashLife's jumps double, that any estimate would be far too long.
+    Rising,
+    /// Generations a second.
+    Steady(f64),
+}
+
 impl Pace {
     const SECONDS: f64 = 5.0;
 
-    fn after(&mut self, seconds: f64, generations: f64) -> Option<f64> {
+    fn after(&mut self, seconds: f64, generations: f64) -> Rate {
         if self.changes.is_empty() {
             self.changes.push_back((0.0, 0.0));
         }
@@ -60,7 +78,14 @@ impl Pace {
             self.changes.pop_front();
         }
         let (then, generations_then) = self.changes[0];
-        Some((generations - generations_then) / (seconds - then)).filter(|&rate| rate > 0.0)
+        let first_half =
+            self.changes.iter().take_while(|change| change.0 <= (then + seconds) / 2.0);
+        let gained_in_it = first_half.last().map_or(0.0, |change| change.1 - generations_then);
+        match generations - generations_then {
+            0.0 => Rate::Unknown,
+            gained if gained_in_it > 0.0 && gained > 4.0 * gained_in_it => Rate::Rising,
+            gained => Rate::Steady(gained / (seconds - then)),
+        }
     }
 }
 
@@ -81,12 +106,14 @@ fn show<T>(
     thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template(template).expect("a valid template");
-            let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> "));
-            let mut wait = QUIET;
-            while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+            let bar = ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden());
+            bar.set_style(style.progress_chars("=> "));
+            while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if bar.is_hidden() && bar.elapsed() >= QUIET {
+                    bar.set_draw_target(ProgressDrawTarget::stderr());
+                }
                 update(&bar);
                 bar.tick();
-                wait = TICK;
             }
             // Dropping the bar clears it.
         });
@@ -102,9 +129,16 @@ mod tests {
     #[test]
     fn the_rate_follows_a_slowdown() {
         let mut pace = Pace::default();
-        assert_eq!(pace.after(1.0, 0.0), None);
-        assert_eq!(pace.after(2.0, 1e9), Some(5e8));
+        assert_eq!(pace.after(1.0, 0.0), Rate::Unknown);
+        assert_eq!(pace.after(2.0, 1e9), Rate::Steady(5e8));
         let later = (3..20).map(|second| pace.after(second.into(), 1e9 + 10.0 * f64::from(second)));
-        assert_eq!(later.last(), Some(Some(10.0)));
+        assert_eq!(later.last(), Some(Rate::Steady(10.0)));
+    }
+
+    #[test]
+    fn doubling_jumps_get_no_estimate() {
+        let mut pace = Pace::default();
+        let rates = (1..20).map(|second| pace.after(second.into(), f64::from(second).exp2()));
+        assert_eq!(rates.last(), Some(Rate::Rising));
     }
 }

@@ -69,7 +69,8 @@ impl Cells {
 
     pub fn make_tree(&mut self, options: &Options) -> Result<()> {
         if let Self::Dense(dense) = self {
-            let mut tree = tree_of(dense, options.memory, &Control::new())?;
+            let mut tree =
+                tree_of(&dense.grid, (0, 0), options.memory, dense.memory().0, &Control::new())?;
             tree.set_limit(options.memory);
             *self = Self::Tree(tree);
         }
@@ -92,31 +93,41 @@ pub(crate) fn tree_can_run(torus: Size) -> bool {
     torus.width().is_power_of_two() && torus.height().is_power_of_two()
 }
 
-/// The tree is limited to what `dense` leaves of `limit`.
-pub(crate) fn tree_of(dense: &Dense, limit: Bytes, control: &Control) -> Result<Tree> {
+/// A tree whose (0, 0) is the grid's `centre`. Until its limit is set again, it leaves `held` of
+/// `limit` alone.
+pub(crate) fn tree_of(
+    grid: &Grid,
+    centre: (i64, i64),
+    limit: Bytes,
+    held: u64,
+    control: &Control,
+) -> Result<Tree> {
     let outgrown = |Full| Error::Outgrown(limit);
     let mut builder = Builder::new(PIECE_LEVEL, limit).map_err(outgrown)?;
-    builder.set_limit(Bytes(limit.0.saturating_sub(dense.memory().0)));
+    builder.set_limit(Bytes(limit.0.saturating_sub(held)));
     let mut words = vec![0; PIECE * PIECE / 64];
-    for (row, column) in occupied_pieces(&dense.grid) {
+    for (row, column) in
+        pieces_under(grid.live_areas().map(|live| live.moved(-centre.0, -centre.1)))
+    {
         if control.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        let piece = Rect::new(column << PIECE_LEVEL, row << PIECE_LEVEL, PIECE, PIECE);
+        let piece = Rect::new(column << PIECE_LEVEL, row << PIECE_LEVEL, PIECE, PIECE)
+            .moved(centre.0, centre.1);
+        // Past the edge of a torus, reading would wrap.
+        let part = piece.within(grid.area());
+        let (x, y) = ((part.left - piece.left) as usize, (part.top - piece.top) as usize);
         words.fill(0);
-        dense.grid.read(
-            piece.within(dense.grid.area()),
-            Corner { words: &mut words, stride: PIECE / 64, x: 0 },
-        );
+        grid.read(part, Corner { words: &mut words[y * PIECE / 64..], stride: PIECE / 64, x });
         builder.add_rows(column, row, &words).map_err(outgrown)?;
     }
     builder.finish().map_err(outgrown)
 }
 
-fn occupied_pieces(grid: &Grid) -> Vec<(i64, i64)> {
+fn pieces_under(areas: impl Iterator<Item = Rect>) -> Vec<(i64, i64)> {
     let covering = |start: i64, end: i64| start >> PIECE_LEVEL..=(end - 1) >> PIECE_LEVEL;
     let mut pieces = Vec::new();
-    for live in grid.live_areas() {
+    for live in areas {
         for row in covering(live.top, live.bottom) {
             pieces.extend(covering(live.left, live.right).map(|column| (row, column)));
         }

@@ -1,4 +1,4 @@
-//! What a pattern file says about its cells, and putting those cells on a torus.
+//! What a pattern file says about its cells, and putting those cells on a grid.
 
 use std::ops::Range;
 
@@ -89,9 +89,12 @@ impl Comment {
     }
 }
 
-/// Takes runs of live cells in reading order, and writes them to a torus a row at a time. A pattern
+/// A row may be far wider than memory, if it is mostly empty.
+const LONGEST_STRETCH: usize = 1 << 14;
+
+/// Takes runs of live cells in reading order, and writes them to a grid in stretches. A pattern
 /// that proves too large is still measured to its end, for the error message.
-pub(crate) struct TorusWriter<'a> {
+pub(crate) struct GridWriter<'a> {
     grid: &'a mut Grid,
     /// Where the pattern's (0, 0) goes.
     corner: (i64, i64),
@@ -102,7 +105,7 @@ pub(crate) struct TorusWriter<'a> {
     words: Vec<u64>,
 }
 
-impl<'a> TorusWriter<'a> {
+impl<'a> GridWriter<'a> {
     pub fn new(grid: &'a mut Grid, corner: (i64, i64)) -> Self {
         Self { grid, corner, bounds: Rect::default(), row: Rect::default(), words: Vec::new() }
     }
@@ -113,12 +116,15 @@ impl<'a> TorusWriter<'a> {
         if !self.bounds.fits_in(self.grid.area()) {
             return Ok(());
         }
-        if y != self.row.top {
-            self.write_row()?;
+        for left in xs.clone().step_by(LONGEST_STRETCH) {
+            let part = Rect::new(left, y, LONGEST_STRETCH.min((xs.end - left) as usize), 1);
+            if y != self.row.top || self.row.hull(part).width() > LONGEST_STRETCH {
+                self.write_row()?;
+            }
+            self.row = self.row.hull(part);
+            self.words.resize(self.row.width().div_ceil(64), 0);
+            bits::set(&mut self.words, self.row.width() - part.width()..self.row.width());
         }
-        self.row = self.row.hull(run);
-        self.words.resize(self.row.width().div_ceil(64), 0);
-        bits::set(&mut self.words, self.row.width() - run.width()..self.row.width());
         Ok(())
     }
 

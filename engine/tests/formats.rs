@@ -78,6 +78,8 @@ fn what_may_be_a_mistake_is_warned_of() {
     assert!(past_the_edge.get(9, -10) && past_the_edge.get(-10, -10) && past_the_edge.get(-9, -10));
     assert!(past_the_edge.warnings()[0].contains("wrapped"));
     assert!(load(format!("{HEADER}\nbo$2bo")).unwrap().warnings()[0].contains("cut short"));
+    assert!(load("[M2]\n*$\n.*$\n4 2 0 0 0").unwrap().warnings()[0].contains("cut short"));
+    assert!(load("[M2]\n*$\n.*$\n4 2 1 0 0").unwrap().warnings().is_empty());
     assert!(load(format!("{HEADER}\nbo$2bo!")).unwrap().warnings().is_empty());
 }
 

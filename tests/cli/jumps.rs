@@ -115,7 +115,7 @@ fn a_tiny_file_of_very_many_cells_is_never_flattened() {
         ("huge.mc --size 1000", &["1073741824x1073741824", "1000x1000"][..]),
         ("huge.mc --engine dense", &["dense engine", "needs"]),
         ("large.mc --size 20000000", &["dense engine", "needs"]),
-        ("huge.mc -o huge.rle", &["2^32 live cells", ".mc"]),
+        ("huge.mc -o huge.rle", &["2^30 live cells", ".mc"]),
     ] {
         sandbox.assert_error(&format!("run -g 0 {flags}"), 1, words);
     }

@@ -26,6 +26,8 @@ pub(crate) struct CycleWatch {
     looks: u64,
     populations: AHashSet<u64>,
     kept: Option<Kept>,
+    /// Looks in a row at which it wanted a copy and could not have one.
+    refusals: u32,
 }
 
 struct Kept {
@@ -37,6 +39,11 @@ struct Kept {
 
 impl CycleWatch {
     const MOST_POPULATIONS: usize = 1 << 12;
+
+    /// Whether the torus seems to have settled, and there has been no room to make sure.
+    pub fn has_lacked_room(&self) -> bool {
+        self.refusals > 16
+    }
 
     /// How many looks ago the torus had these cells, and how they have moved since.
     pub fn look(&mut self, dense: &Dense, may_copy: bool) -> Option<(u64, (i64, i64))> {
@@ -57,7 +64,9 @@ impl CycleWatch {
         if self.populations.len() == Self::MOST_POPULATIONS {
             self.populations.clear();
         }
-        if !self.populations.insert(population) && self.kept.is_none() && may_copy {
+        let wants_copy = !self.populations.insert(population) && self.kept.is_none();
+        self.refusals = if wants_copy && !may_copy { self.refusals.saturating_add(1) } else { 0 };
+        if wants_copy && may_copy {
             let grid = dense.grid.clone();
             self.kept = Some(Kept { look: self.looks, population, grid, landmarks: None });
         }

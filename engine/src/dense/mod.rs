@@ -30,7 +30,7 @@ use crate::error::Result;
 use crate::rect::Rect;
 use crate::simd::{Job, Vector};
 use crate::soup::Soup;
-use crate::{Bytes, Control, Options, Simd, Topology};
+use crate::{Bytes, Control, Options, Simd, Size, Topology};
 
 pub(crate) struct Dense {
     pub grid: Grid,
@@ -61,15 +61,18 @@ impl Dense {
     }
 
     /// The memory that it takes to step cells in so many squares of [`PLANE_TILE_LEVEL`], at least.
-    /// `u64::MAX` stands for the whole grid.
     pub fn memory_for(squares: u64, topology: Topology, options: &Options) -> Bytes {
         let plan = plan_for(topology, options);
-        let per_tile = |len: usize| len.div_ceil(1 << PLANE_TILE_LEVEL) as u64;
-        let tiles = match squares {
-            u64::MAX => squares,
-            _ => squares.div_ceil(per_tile(plan.x.tile_len) * per_tile(plan.y.tile_len)),
-        };
+        let tile_cells = (plan.x.tile_len * plan.y.tile_len) as u64;
+        let tiles = squares.div_ceil(tile_cells.div_ceil(1 << (2 * PLANE_TILE_LEVEL)));
         plan.memory(tiles, options.simd)
+    }
+
+    /// The memory that it takes to step a patch of this size, wherever it lies.
+    pub fn memory_for_patch(size: Size, topology: Topology, options: &Options) -> Bytes {
+        let plan = plan_for(topology, options);
+        let tiles = |side: u64, axis: axis::Axis| side.div_ceil(axis.tile_len as u64) + 1;
+        plan.memory(tiles(size.width(), plan.x) * tiles(size.height(), plan.y), options.simd)
     }
 
     /// The memory that it takes to step the cells as they are.
@@ -77,9 +80,9 @@ impl Dense {
         self.plan.memory(self.grid.tiles.len() as u64, self.simd)
     }
 
-    /// The memory that a copy of the grid takes.
-    pub fn grid_bytes(&self) -> u64 {
-        self.grid.tiles.len() as u64 * self.plan.tile_bytes()
+    /// The same with room for a copy of the cells.
+    pub fn memory_with_copy(&self) -> Bytes {
+        Bytes(self.memory().0 + self.grid.tiles.len() as u64 * self.plan.tile_bytes())
     }
 
     /// Replaces all cells by `area` of `soup`, whose (0, 0) goes to the top left of `area`.

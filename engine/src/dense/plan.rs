@@ -33,7 +33,8 @@ pub(super) struct Plan {
 impl Plan {
     /// Smaller tiles than a torus has, since a pattern's outskirts are mostly empty.
     pub fn for_plane(options: &Options) -> Self {
-        let axis = Axis { tile_len: 1 << PLANE_TILE_LEVEL, period: None };
+        let level = PLANE_TILE_LEVEL.min(most_tile_cells(options).ilog2() / 2);
+        let axis = Axis { tile_len: 1 << level, period: None };
         Self {
             x: axis,
             y: axis,
@@ -46,7 +47,7 @@ impl Plan {
         let (width, height) = (size.width(), size.height());
         let threads =
             (size.cells() / FEWEST_CELLS_PER_THREAD).clamp(1, options.threads.get() as u64);
-        let tile_cells = TILE_CELLS.min(size.cells() / threads);
+        let tile_cells = most_tile_cells(options).min(size.cells() / threads);
 
         // Squarish tiles have the least margin, but a low torus needs wide ones to fill them.
         let widest = TILE_WIDTH.min((2 * tile_cells).isqrt()).max(tile_cells / height.max(128));
@@ -82,10 +83,18 @@ impl Plan {
     }
 
     pub fn tile_bytes(&self) -> u64 {
-        /// The directory entries, the allocator's rounding to pages, and a line in a pass's list.
-        const BOOKKEEPING: u64 = 4096 + 256;
-        Tile::bytes(self.x.tile_len, self.y.tile_len) + BOOKKEEPING
+        /// The directory entries, and a line in a pass's list.
+        const BOOKKEEPING: u64 = 256;
+        let bytes = Tile::bytes(self.x.tile_len, self.y.tile_len);
+        // Allocators round large blocks up to whole pages.
+        bytes + (bytes / 32).min(4096) + BOOKKEEPING
     }
+}
+
+/// Under a tight limit tiles are smaller, so that a few of them and their blocks do not use it up.
+fn most_tile_cells(options: &Options) -> u64 {
+    const TILES_IN_THE_LIMIT: u64 = 256;
+    (options.memory.0 / TILES_IN_THE_LIMIT * 8).clamp(256 * 256, TILE_CELLS)
 }
 
 /// A deeper pass spreads the cost of moving a tile over more generations, but has a wider margin.

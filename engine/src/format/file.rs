@@ -14,8 +14,9 @@ use crate::cells::{Cells, check_dense_room, dense_of, tree_can_run, usual_origin
 use crate::dense::Dense;
 use crate::error::{Error, Result};
 use crate::hashlife::{Full, RunBuilder, Tree};
-use crate::pattern::{Header, TorusWriter};
-use crate::{Options, Region, Rule, Size, Topology};
+use crate::pattern::{GridWriter, Header};
+use crate::rect::Rect;
+use crate::{Engine, Options, Region, Rule, Size, Topology};
 
 /// A pattern file whose header has been read. Its rule and grid can be replaced before
 /// [`Universe::load`](crate::Universe::load) reads the cells.
@@ -103,14 +104,19 @@ impl PatternFile {
         let mut origin = usual_origin(self.header.topology);
         let cells = match (self.format, self.header.topology.size()) {
             (Format::Macrocell, torus) => {
-                let tree = macrocell::read_tree(&mut self.text, options.memory)?;
+                let (tree, is_whole) = macrocell::read_tree(&mut self.text, options.memory)?;
+                if !is_whole {
+                    self.warn(
+                        "some nodes are not part of the last one, so the file may be cut short",
+                    );
+                }
                 match torus {
                     Some(size) => self.tree_on_torus(&tree, size, options)?,
                     None => Cells::Tree(tree),
                 }
             }
             (_, Some(size)) => Cells::Dense(self.runs_on_torus(size, options)?),
-            (_, None) => Cells::Tree(self.runs_on_plane(&mut origin, options)?),
+            (_, None) => self.runs_on_plane(&mut origin, options)?,
         };
         self.text.finish()?;
         Ok(Loaded { header: self.header, cells, origin, warnings: self.warnings })
@@ -126,7 +132,7 @@ impl PatternFile {
     }
 
     /// A pattern that lies far out takes the origin along, so that either engine can count to it.
-    fn runs_on_plane(&mut self, origin: &mut (BigInt, BigInt), options: &Options) -> Result<Tree> {
+    fn runs_on_plane(&mut self, origin: &mut (BigInt, BigInt), options: &Options) -> Result<Cells> {
         let (x, y) = self.header.position.clone().unwrap_or_default();
         let near =
             |offset: BigInt| offset.to_i64().filter(|offset| offset.unsigned_abs() < 1 << 56);
@@ -134,20 +140,32 @@ impl PatternFile {
             *origin = (x, y);
             (0, 0)
         });
+        if options.engine == Engine::Dense {
+            let mut dense = Dense::new(Topology::Plane, options)?;
+            self.runs_on_grid(&mut dense, (dx, dy))?;
+            return Ok(Cells::Dense(dense));
+        }
         let outgrown = |Full| Error::Outgrown(options.memory);
         let mut builder = RunBuilder::new(options.memory).map_err(outgrown)?;
         self.read_runs(|xs, y| {
             builder.add_run(xs.start + dx..xs.end + dx, y + dy).map_err(outgrown)
         })?;
-        builder.finish().map_err(outgrown)
+        builder.finish().map(Cells::Tree).map_err(outgrown)
+    }
+
+    /// Returns the bounding box, counted from `corner`.
+    fn runs_on_grid(&mut self, dense: &mut Dense, corner: (i64, i64)) -> Result<Rect> {
+        let mut writer = GridWriter::new(&mut dense.grid, corner);
+        self.read_runs(|xs, y| writer.add_run(xs, y))?;
+        let bounds = writer.finish()?;
+        dense.grid.tighten();
+        Ok(bounds)
     }
 
     fn runs_on_torus(&mut self, size: Size, options: &Options) -> Result<Dense> {
         let mut dense = Dense::new(Topology::Torus(size), options)?;
         let corner = self.header.corner_on(size);
-        let mut writer = TorusWriter::new(&mut dense.grid, wrapped(&corner, size));
-        self.read_runs(|xs, y| writer.add_run(xs, y))?;
-        let bounds = writer.finish()?;
+        let bounds = self.runs_on_grid(&mut dense, wrapped(&corner, size))?;
         if !bounds.is_empty() {
             // Only now is its size known, and with that where it is centred.
             let written = bounds.region().moved(&corner);
@@ -157,7 +175,6 @@ impl PatternFile {
                 dense.grid = dense.grid.moved(dx, dy)?;
             }
         }
-        dense.grid.tighten();
         Ok(dense)
     }
 

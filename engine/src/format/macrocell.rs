@@ -47,26 +47,29 @@ pub(super) fn read_header(text: &mut Text) -> Result<Header> {
     Ok(header)
 }
 
-pub(super) fn read_tree(text: &mut Text, limit: Bytes) -> Result<Tree> {
+/// Also tells whether every line is part of the tree, as in any file that was written to its end.
+pub(super) fn read_tree(text: &mut Text, limit: Bytes) -> Result<(Tree, bool)> {
     let outgrown = |Full| Error::Outgrown(limit);
     let (mut store, mut squares) = (Store::new(limit).map_err(outgrown)?, Vec::new());
     while let Some(line) = text.peek_line()? {
         let line = line.trim();
         if line.starts_with(['.', '*', '$']) {
-            squares.push(Square::Small(parse_small(line).map_err(|why| text.fault(why))?));
+            squares.push((Square::Small(parse_small(line).map_err(|why| text.fault(why))?), false));
         } else if !line.is_empty() && !line.starts_with('#') {
-            let (level, children) = parse_node(line, &squares).map_err(|why| text.fault(why))?;
-            squares.push(Square::Large {
-                level,
-                id: join(&mut store, level, children).map_err(outgrown)?,
-            });
+            let (level, children) =
+                parse_node(line, &mut squares).map_err(|why| text.fault(why))?;
+            squares.push((
+                Square::Large { level, id: join(&mut store, level, children).map_err(outgrown)? },
+                false,
+            ));
         }
-        if (squares.len() * size_of::<Square>()) as u64 > limit.0 {
+        if size_of_val(&squares[..]) as u64 > limit.0 {
             return Err(Error::Outgrown(limit));
         }
         text.skip_line()?;
     }
-    rooted(store, squares.last().copied()).map_err(outgrown)
+    let root = squares.pop().map(|(square, _)| square);
+    Ok((rooted(store, root).map_err(outgrown)?, squares.iter().all(|&(_, is_used)| is_used)))
 }
 
 fn parse_small(line: &str) -> Result<Small, InvalidValue> {
@@ -86,8 +89,11 @@ fn parse_small(line: &str) -> Result<Small, InvalidValue> {
     Ok(rows)
 }
 
-/// `None` stands for an empty child.
-fn parse_node(line: &str, earlier: &[Square]) -> Result<(u32, [Option<Square>; 4]), InvalidValue> {
+/// `None` stands for an empty child. The others are marked as used.
+fn parse_node(
+    line: &str,
+    earlier: &mut [(Square, bool)],
+) -> Result<(u32, [Option<Square>; 4]), InvalidValue> {
     let refuse = |why: &str| InvalidValue::new(line, "a macrocell node", why);
     let numbers: Option<Vec<u64>> = line.split_whitespace().map(number::saturating).collect();
     let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
@@ -100,21 +106,23 @@ fn parse_node(line: &str, earlier: &[Square]) -> Result<(u32, [Option<Square>; 4
     } else if level > HIGHEST_LEVEL.into() {
         return Err(refuse(&format!("its level is past the limit of {HIGHEST_LEVEL}")));
     }
-    let child = |number: u64| {
+    let mut child = |number: u64| {
         let Some(index) = number.checked_sub(1) else { return Ok(None) };
-        let square = usize::try_from(index).ok().and_then(|index| earlier.get(index));
-        let child_level =
-            match square.ok_or_else(|| refuse(&format!("no node {number} comes before it")))? {
-                Square::Small(_) => SMALL_LEVEL,
-                Square::Large { level, .. } => *level,
-            };
+        let found = usize::try_from(index).ok().and_then(|index| earlier.get_mut(index));
+        let (square, is_used) =
+            found.ok_or_else(|| refuse(&format!("no node {number} comes before it")))?;
+        *is_used = true;
+        let child_level = match *square {
+            Square::Small(_) => SMALL_LEVEL,
+            Square::Large { level, .. } => level,
+        };
         if u64::from(child_level) + 1 != level {
             return Err(refuse(&format!(
                 "node {number} has level {child_level}, not {}",
                 level - 1
             )));
         }
-        Ok(square.copied())
+        Ok(Some(*square))
     };
     Ok((level as u32, [child(nw)?, child(ne)?, child(sw)?, child(se)?]))
 }

@@ -69,6 +69,9 @@ impl Builder {
     }
 }
 
+/// An entry in a list, and its share of the list for the level above.
+const BYTES_PER_PLACE: u64 = 32;
+
 /// Takes runs of live cells in reading order, and keeps only 16 rows of them unpacked.
 pub(crate) struct RunBuilder {
     builder: Builder,
@@ -76,14 +79,13 @@ pub(crate) struct RunBuilder {
     band: i64,
     /// For each 16 cells with a live one: the column of leaves, the row in the leaf, and the cells.
     pieces: Vec<(i64, u8, u16)>,
-    /// How many places the memory limit has room to list.
-    most_places: u64,
+    /// For the store and the lists of places together.
+    limit: Bytes,
 }
 
 impl RunBuilder {
     pub fn new(limit: Bytes) -> Result<Self, Full> {
-        let (builder, most_places) = (Builder::new(LEAF_LEVEL, limit)?, limit.0 / 128);
-        Ok(Self { builder, band: 0, pieces: Vec::new(), most_places })
+        Ok(Self { builder: Builder::new(LEAF_LEVEL, limit)?, band: 0, pieces: Vec::new(), limit })
     }
 
     pub fn add_run(&mut self, xs: Range<i64>, y: i64) -> Result<(), Full> {
@@ -91,10 +93,10 @@ impl RunBuilder {
             self.finish_band()?;
             self.band = y >> 4;
         }
-        let places = (self.builder.squares.len() + self.pieces.len()) as u64;
-        if places + (xs.end - xs.start) as u64 / 16 > self.most_places {
-            return Err(Full);
-        }
+        let places = (self.builder.squares.len() + self.pieces.len()) as u64
+            + (xs.end - xs.start) as u64 / 16;
+        let for_the_store = self.limit.0.checked_sub(places * BYTES_PER_PLACE).ok_or(Full)?;
+        self.builder.set_limit(Bytes(for_the_store));
         let row = (y & 15) as u8;
         for column in xs.start >> 4..=(xs.end - 1) >> 4 {
             let (start, end) = ((xs.start - 16 * column).max(0), (xs.end - 16 * column).min(16));
@@ -109,7 +111,9 @@ impl RunBuilder {
 
     pub fn finish(mut self) -> Result<Tree, Full> {
         self.finish_band()?;
-        self.builder.finish()
+        let mut tree = self.builder.finish()?;
+        tree.set_limit(self.limit);
+        Ok(tree)
     }
 
     fn finish_band(&mut self) -> Result<(), Full> {

@@ -3,6 +3,7 @@
 //! A square of *level* n is 2^n cells wide. The tree is centred on (0, 0).
 
 mod build;
+mod draw;
 mod future;
 mod jump;
 mod leaf;

@@ -1,5 +1,6 @@
 //! Advancing a universe: in one engine, or in whichever is faster at the time.
 
+mod periods;
 mod race;
 
 use std::time::Instant;
@@ -10,7 +11,7 @@ use race::{Race, Trials};
 
 use crate::cells::{Cells, tree_can_run, tree_of};
 use crate::circuit::RuleCircuit;
-use crate::dense::{Cycle, CycleWatch, Dense, shift_between};
+use crate::dense::{Cycle, CycleWatch, Dense};
 use crate::error::{Error, Result};
 use crate::hashlife::{Jump, Stages, Stop, Tree};
 use crate::{Control, Engine, Generations, Options, Topology};
@@ -147,14 +148,10 @@ impl Pilot<'_> {
             self.step(dense, STRIDE)?;
             self.findings.trials.stepped(STRIDE, start.elapsed());
 
-            // The copy to compare with, and then one to shift the cells into.
-            let may_copy = dense.memory().0 + dense.grid_bytes() <= self.options.memory.0;
-            if self.topology != Topology::Plane
-                && let Some((looks, shift)) = watch.look(dense, may_copy)
-            {
-                self.findings.cycle =
-                    self.shortest_cycle(dense, Cycle { period: looks * STRIDE, shift })?;
-            } else if self.tree_can_run()
+            if self.topology != Topology::Plane && self.look_for_cycle(dense, &mut watch)? {
+                continue;
+            }
+            if self.tree_can_run()
                 && let Some(faster) = self.try_tree(dense)
             {
                 return Ok(Some(faster));
@@ -166,52 +163,30 @@ impl Pilot<'_> {
         self.step(dense, u64::MAX).map(|()| None)
     }
 
-    /// The shortest period divides every other, so it is found by stepping on by divisors. `None`
-    /// if the run might end first.
-    fn shortest_cycle(&mut self, dense: &mut Dense, mut cycle: Cycle) -> Result<Option<Cycle>> {
-        if self.remaining < BigUint::from(cycle.period) * 8u8 {
-            return Ok(None);
-        }
-        for prime in prime_factors(cycle.period) {
-            while cycle.period.is_multiple_of(prime) {
-                let (before, period) = (dense.clone(), cycle.period / prime);
-                self.step(dense, period)?;
-                let Some(shift) = shift_between(&before, dense) else { break };
-                cycle = Cycle { period, shift };
-            }
-        }
-        Ok(Some(cycle))
-    }
-
-    fn skip_periods(&mut self, dense: &mut Dense, cycle: Cycle) -> Result<()> {
-        let (periods, area) = (&self.remaining / cycle.period, dense.grid.area());
-        let total = |shift: i64, side: i64| {
-            (&periods * shift.rem_euclid(side) as u64 % side as u64).to_i64().unwrap_or(0)
-        };
-        let (dx, dy) = (total(cycle.shift.0, area.right), total(cycle.shift.1, area.bottom));
-        if (dx, dy) != (0, 0) {
-            dense.grid = dense.grid.moved(dx, dy)?;
-        }
-        self.skip(&(periods * cycle.period));
-        Ok(())
-    }
-
     /// Races a copy of the cells in HashLife, if it is time for that. A copy that loses is dropped,
     /// and leaves no trace but the time.
     fn try_tree(&mut self, dense: &Dense) -> Option<(Tree, Stages)> {
         let allowance = self.findings.trials.allowance(&self.remaining, self.topology)?;
         let start = Instant::now();
-        let winner = tree_of(dense, self.options.memory, self.control).ok().and_then(|mut tree| {
-            let mut race = self.findings.trials.challenge(&tree, allowance, start);
-            let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
-            while !remaining.is_zero() && !race.is_won() {
-                remaining -=
-                    self.stage(&mut tree, &mut stages, &remaining, Some(&mut race)).ok()?;
-            }
-            tree.set_limit(self.options.memory);
-            self.skip(&(&self.remaining - remaining));
-            Some((tree, stages))
-        });
+        let held = if self.topology == Topology::Plane {
+            dense.memory()
+        } else {
+            dense.memory_with_copy()
+        }
+        .0;
+        let winner = tree_of(&dense.grid, (0, 0), self.options.memory, held, self.control)
+            .ok()
+            .and_then(|mut tree| {
+                let mut race = self.findings.trials.challenge(&tree, allowance, start);
+                let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
+                while !remaining.is_zero() && !race.is_won() {
+                    remaining -=
+                        self.stage(&mut tree, &mut stages, &remaining, Some(&mut race)).ok()?;
+                }
+                tree.set_limit(self.options.memory);
+                self.skip(&(&self.remaining - remaining));
+                Some((tree, stages))
+            });
         self.findings.trials.tried(allowance, start.elapsed());
         winner
     }
@@ -266,19 +241,4 @@ impl Pilot<'_> {
             }
         }
     }
-}
-
-/// Each once, smallest first.
-fn prime_factors(mut number: u64) -> Vec<u64> {
-    let mut primes = Vec::new();
-    for divisor in 2..=number.isqrt() {
-        if number.is_multiple_of(divisor) {
-            primes.push(divisor);
-        }
-        while number.is_multiple_of(divisor) {
-            number /= divisor;
-        }
-    }
-    primes.extend(Some(number).filter(|&rest| rest > 1));
-    primes
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::raster::Scale;
 use crate::testing::{back_ends, rules, seeded};
-use crate::{Format, Simd, reference};
+use crate::{Density, Format, PatternFile, Simd, Size, reference};
 
 const ENGINES: [Engine; 3] = [Engine::Dense, Engine::HashLife, Engine::Auto];
 
@@ -231,6 +231,45 @@ fn a_pattern_that_outgrows_the_limit_stops_at_a_whole_generation() {
         roomy.advance(cramped.generation().clone()).unwrap();
         assert!(text_of(&cramped, Format::Rle) == text_of(&roomy, Format::Rle), "{engine}");
     }
+}
+
+#[test]
+fn a_tight_limit_is_enough_for_a_small_pattern_in_any_engine() {
+    for (engine, grid) in [
+        (Engine::Auto, ":T10007,9973"),
+        (Engine::HashLife, ":T8192"),
+        (Engine::HashLife, ""),
+        (Engine::Dense, ""),
+    ] {
+        let text = format!("x = 3, y = 3, rule = B3/S23{grid}\nbo$2bo$3o!");
+        let mut glider = load(text, &Options { memory: Bytes(1 << 20), ..options(engine) });
+        glider.advance(if engine == Engine::Dense { 1000 } else { 1 << 60 }).unwrap();
+        assert_eq!(glider.population(), 5u8.into());
+    }
+}
+
+#[test]
+fn a_row_may_be_wider_than_memory() {
+    let cells = "o999999999999999b20000o!";
+    for (engine, grid) in
+        [(Engine::Auto, ":T2000000000000000,3"), (Engine::Auto, ""), (Engine::Dense, "")]
+    {
+        let row = load(format!("x = 0, y = 0, rule = B3/S23{grid}\n{cells}"), &options(engine));
+        assert_eq!(row.population(), 20_001u32.into());
+        assert_eq!(row.bounding_box().unwrap().width, (10u64.pow(15) + 20_000).into());
+    }
+}
+
+#[test]
+fn an_endless_run_without_room_to_find_its_cycle_says_so() {
+    let tight =
+        Options { memory: Bytes(800_000), threads: crate::Threads::ONE, ..options(Engine::Auto) };
+    let mut torus =
+        Universe::random_with(size(1500, 1500), Rule::LIFE, "10".parse().unwrap(), 1, &tight)
+            .unwrap();
+    let message = torus.advance(1 << 60).unwrap_err().to_string();
+    assert!(message.contains("finding this torus's cycle needs"), "{message}");
+    torus.advance(10_000).unwrap();
 }
 
 #[test]

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Universe;
+use super::{Universe, within_reach};
 use crate::cells::{Cells, tree_of, usual_origin};
 use crate::error::{Error, InvalidValue, Result};
 use crate::format::macrocell;
 use crate::format::plaintext::PlaintextWriter;
 use crate::format::rle::RleWriter;
-use crate::hashlife::Full;
+use crate::hashlife::{Full, Tree};
 use crate::pattern::Header;
 use crate::{Bytes, Control, Format, OutputFile, Topology};
 
@@ -49,14 +49,14 @@ impl Universe {
         }
         let (width, height) =
             self.bounding_box().map(|it| (it.width, it.height)).unwrap_or_default();
-        let (farthest, most) = (BigUint::from(2_000_000_000u32), BigUint::from(1u64 << 32));
+        let (farthest, most) = (BigUint::from(2_000_000_000u32), BigUint::from(1u32 << 30));
         let why = if format.unpacked() == Format::Plaintext && &width * &height > most {
-            "its bounding box has more than 2^32 cells"
+            "its bounding box has more than 2^30 cells"
         } else if self.topology == Topology::Plane && width.max(height) > farthest {
             "it is more than 2,000,000,000 cells across"
         } else if matches!(&self.cells, Cells::Tree(tree) if tree.population() > most) {
             // A grid that holds so many has already shown that they are manageable.
-            "it has more than 2^32 live cells"
+            "it has more than 2^30 live cells"
         } else {
             return Ok(());
         };
@@ -90,22 +90,19 @@ impl Universe {
 
     /// A result is never lost to the memory limit, so the trees made here are not held to it.
     fn write_macrocell(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        let made;
-        let limit = Bytes::of_machine();
-        let tree = match &self.cells {
-            Cells::Tree(tree) => tree,
-            Cells::Dense(dense) => {
-                made = tree_of(dense, limit, &Control::new()).map_err(io::Error::other)?;
-                &made
+        let (limit, (x, y)) = (Bytes::of_machine(), usual_origin(Topology::Plane));
+        let (x, y) = (x - &self.origin.0, y - &self.origin.1);
+        let recentred =
+            |tree: &Tree| tree.recentred(&x, &y, limit).map_err(|Full| Error::OutOfMemory);
+        let tree_at = |grid, centre| tree_of(grid, centre, limit, 0, &Control::new());
+        let made = match (&self.cells, within_reach(&x, &y)) {
+            (Cells::Tree(tree), Some((0, 0))) => return macrocell::write(tree, header, out),
+            (Cells::Tree(tree), _) => recentred(tree),
+            (Cells::Dense(dense), Some(centre)) => tree_at(&dense.grid, centre),
+            (Cells::Dense(dense), None) => {
+                tree_at(&dense.grid, (0, 0)).and_then(|tree| recentred(&tree))
             }
         };
-        let (x, y) = usual_origin(Topology::Plane);
-        let (x, y) = (x - &self.origin.0, y - &self.origin.1);
-        if x == BigInt::ZERO && y == BigInt::ZERO {
-            return macrocell::write(tree, header, out);
-        }
-        let moved =
-            tree.recentred(&x, &y, limit).map_err(|Full| io::Error::other(Error::OutOfMemory))?;
-        macrocell::write(&moved, header, out)
+        macrocell::write(&made.map_err(io::Error::other)?, header, out)
     }
 }

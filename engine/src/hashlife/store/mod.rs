@@ -4,10 +4,11 @@
 //! ids change only in a collection. A hash table with open addressing finds them by content.
 
 mod collect;
+mod content;
 mod pages;
 
-use ahash::RandomState;
 use bytemuck::{Pod, Zeroable, cast};
+use content::{Content, Hash};
 use pages::Pages;
 
 use super::leaf::Leaf;
@@ -56,8 +57,6 @@ const BYTES_PER_SQUARE: u64 = 32 + 7 + 4;
 const MOST_SQUARES: u64 = 1 << 30;
 const FIRST_TABLE: usize = 1 << 10;
 
-const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
-
 pub(crate) struct Store {
     entries: Pages<Node>,
     len: usize,
@@ -72,66 +71,6 @@ pub(crate) struct Store {
     /// How many entries the memory limit allows now, and how many it ever may.
     capacity: usize,
     most_capacity: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Hash(u64);
-
-impl Hash {
-    const LEAF: u64 = 1 << 31;
-}
-
-/// What a square is found by: a leaf's cells, or a node's children.
-pub(super) trait Content: Copy {
-    fn is_empty(self) -> bool;
-    fn hash(self) -> Hash;
-    fn entry(self) -> Node;
-    fn is_in(self, entry: &Node) -> bool;
-}
-
-impl Content for Quad {
-    #[inline(always)]
-    fn is_empty(self) -> bool {
-        cast::<_, u128>(self) == 0
-    }
-
-    #[inline(always)]
-    fn hash(self) -> Hash {
-        Hash(HASHER.hash_one(cast::<_, u128>(self)) & !Hash::LEAF)
-    }
-
-    #[inline(always)]
-    fn entry(self) -> Node {
-        Node { children: self, leap: Id::UNKNOWN, hop: Id::UNKNOWN, hop_exponent: 0, unused: 0 }
-    }
-
-    #[inline(always)]
-    fn is_in(self, entry: &Node) -> bool {
-        cast::<_, u128>(self) == cast(entry.children)
-    }
-}
-
-impl Content for Leaf {
-    #[inline(always)]
-    fn is_empty(self) -> bool {
-        self == Self::default()
-    }
-
-    #[inline(always)]
-    fn hash(self) -> Hash {
-        let [low, high]: [u128; 2] = cast(self.0);
-        Hash(HASHER.hash_one((low, high)) | Hash::LEAF)
-    }
-
-    #[inline(always)]
-    fn entry(self) -> Node {
-        cast(self.0)
-    }
-
-    #[inline(always)]
-    fn is_in(self, entry: &Node) -> bool {
-        self == Self(cast(*entry))
-    }
 }
 
 /// The answers to [`Store::look_up_all`], and its working space.

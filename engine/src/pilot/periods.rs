@@ -1,0 +1,78 @@
+//! Finding a torus's period, and skipping whole periods.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{Pilot, STRIDE};
+use crate::cells::check_memory;
+use crate::dense::{Cycle, CycleWatch, Dense, shift_between};
+use crate::error::Result;
+
+/// Stepping so many generations would never end.
+const HOPELESS: u64 = 10u64.pow(12);
+
+impl Pilot<'_> {
+    /// To be called after each stride. True if it has stepped on, to find the shortest period.
+    pub(super) fn look_for_cycle(
+        &mut self,
+        dense: &mut Dense,
+        watch: &mut CycleWatch,
+    ) -> Result<bool> {
+        let room =
+            check_memory("finding this torus's cycle", dense.memory_with_copy(), self.options);
+        if let Some((looks, shift)) = watch.look(dense, room.is_ok()) {
+            self.findings.cycle =
+                self.shortest_cycle(dense, Cycle { period: looks * STRIDE, shift })?;
+            return Ok(true);
+        }
+        if watch.has_lacked_room() && self.remaining >= HOPELESS.into() {
+            room?;
+        }
+        Ok(false)
+    }
+
+    /// The shortest period divides every other, so it is found by stepping on by divisors. `None`
+    /// if the run might end first.
+    fn shortest_cycle(&mut self, dense: &mut Dense, mut cycle: Cycle) -> Result<Option<Cycle>> {
+        if self.remaining < BigUint::from(cycle.period) * 8u8 {
+            return Ok(None);
+        }
+        for prime in prime_factors(cycle.period) {
+            while cycle.period.is_multiple_of(prime) {
+                let (before, period) = (dense.clone(), cycle.period / prime);
+                self.step(dense, period)?;
+                let Some(shift) = shift_between(&before, dense) else { break };
+                cycle = Cycle { period, shift };
+            }
+        }
+        Ok(Some(cycle))
+    }
+
+    pub(super) fn skip_periods(&mut self, dense: &mut Dense, cycle: Cycle) -> Result<()> {
+        let (periods, area) = (&self.remaining / cycle.period, dense.grid.area());
+        let total = |shift: i64, side: i64| {
+            (&periods * shift.rem_euclid(side) as u64 % side as u64).to_i64().unwrap_or(0)
+        };
+        let (dx, dy) = (total(cycle.shift.0, area.right), total(cycle.shift.1, area.bottom));
+        if (dx, dy) != (0, 0) {
+            dense.grid = dense.grid.moved(dx, dy)?;
+        }
+        self.skip(&(periods * cycle.period));
+        Ok(())
+    }
+}
+
+/// Each once, smallest first.
+fn prime_factors(mut number: u64) -> Vec<u64> {
+    let mut primes = Vec::new();
+    for divisor in 2..=number.isqrt() {
+        if number.is_multiple_of(divisor) {
+            primes.push(divisor);
+        }
+        while number.is_multiple_of(divisor) {
+            number /= divisor;
+        }
+    }
+    primes.extend(Some(number).filter(|&rest| rest > 1));
+    primes
+}
