@@ -177,7 +177,8 @@ impl Pilot<'_> {
         let winner = tree_of(&dense.grid, (0, 0), self.options.memory, held, self.control)
             .ok()
             .and_then(|mut tree| {
-                let mut race = self.findings.trials.challenge(&tree, allowance, start);
+                let mut race =
+                    self.findings.trials.challenge(&tree, allowance, start, self.options);
                 let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
                 while !remaining.is_zero() && !race.is_won() {
                     remaining -=

@@ -11,13 +11,14 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::cells::check_dense_room;
+use crate::dense::PLANE_TILE_LEVEL;
 use crate::hashlife::{LEAF_LEVEL, Tree};
 use crate::{Options, Topology};
 
 /// The most that goes to HashLife in vain, as a share of the dense engine's time for the whole run.
 const SHARE_OF_THE_RUN: f64 = 0.1;
-/// The same for a pattern from a file, which is more likely to be orderly.
-const SHARE_FOR_A_HEAD_START: f64 = 0.3;
+/// The same for a pattern from a file, which is more likely to be orderly, if the run is long.
+const SHARE_FOR_A_HEAD_START: f64 = 0.25;
 /// The same as a share of the time so far, which is what limits it in an endless run. On a torus it
 /// is less, since a cycle usually ends such a run.
 const SHARE_SO_FAR_ON_THE_PLANE: f64 = 0.5;
@@ -28,10 +29,8 @@ const COST_OF_A_CHANGE: f64 = 60.0;
 /// A trial with less time than this many cannot show anything.
 const SHORTEST_TRIAL: f64 = 200.0;
 
-/// The dense engine's cost goes with the number of occupied squares of this level.
-const SQUARE_LEVEL: u32 = 7;
-/// For one of those and one generation, until it has been measured.
-const GUESSED_SECONDS: f64 = 0.2e-6;
+/// What one thread of the dense engine takes for a cell, until it has been measured.
+const GUESSED_SECONDS: f64 = 1.0 / 110e9;
 
 /// What is known of the two engines' speeds. Times are in seconds.
 #[derive(Clone, Default)]
@@ -41,7 +40,7 @@ pub(super) struct Trials {
     trial_time: f64,
     /// Of the dense engine, lately.
     per_generation: f64,
-    per_square: Option<f64>,
+    per_cell: Option<f64>,
     last_allowance: Option<f64>,
 }
 
@@ -72,13 +71,19 @@ impl Trials {
     }
 
     /// For a tree that was begun at `start` from the cells that the dense engine has just stepped.
-    pub fn challenge(&mut self, tree: &Tree, allowance: f64, start: Instant) -> Race {
-        let per_square = self.per_generation / occupied_squares(tree);
-        self.per_square = Some(per_square);
+    pub fn challenge(
+        &mut self,
+        tree: &Tree,
+        allowance: f64,
+        start: Instant,
+        options: &Options,
+    ) -> Race {
+        let per_cell = self.per_generation / cells_per_thread(tree, options);
+        self.per_cell = Some(per_cell);
         let is_first = self.last_allowance.is_none();
         let head_start = if is_first { warm_up(tree) } else { 0.0 };
         Race {
-            per_square,
+            per_cell,
             per_generation: self.per_generation,
             measured_after: None,
             granted: allowance,
@@ -92,11 +97,11 @@ impl Trials {
 
     /// For a tree that holds the cells.
     pub fn defence(&mut self, tree: &Tree) -> Race {
-        let per_square = self.per_square.unwrap_or(GUESSED_SECONDS);
+        let per_cell = self.per_cell.unwrap_or(GUESSED_SECONDS);
         let is_first = self.last_allowance.is_none();
         let last = *self.last_allowance.get_or_insert(0.0);
         Race {
-            per_square,
+            per_cell,
             per_generation: 0.0,
             measured_after: Some(f64::NEG_INFINITY),
             granted: 0.0,
@@ -111,7 +116,7 @@ impl Trials {
 
 /// HashLife against the dense engine's predicted time.
 pub(super) struct Race {
-    per_square: f64,
+    per_cell: f64,
     /// Infinite if the dense engine cannot take the cells.
     per_generation: f64,
     /// The value of `spent` when `per_generation` was worked out, if it has to follow the pattern.
@@ -134,7 +139,7 @@ impl Race {
         if self.measured_after.is_some_and(is_due) {
             self.measured_after = Some(self.spent);
             self.per_generation = match check_dense_room(tree, topology, options) {
-                Ok(()) => self.per_square * occupied_squares(tree),
+                Ok(()) => self.per_cell * cells_per_thread(tree, options),
                 Err(_) => f64::INFINITY,
             };
         }
@@ -142,7 +147,9 @@ impl Race {
 
     /// When a jump that began at `start` has lost, if it can.
     pub fn deadline(&self, start: Instant, exponent: u32, remaining: &BigUint) -> Option<Instant> {
-        let of_the_run = SHARE_FOR_A_HEAD_START * self.per_generation * as_f64(remaining);
+        let is_short = *remaining < super::SHORT_RUN.into();
+        let share = if is_short { SHARE_OF_THE_RUN } else { SHARE_FOR_A_HEAD_START };
+        let of_the_run = share * self.per_generation * as_f64(remaining);
         let allowance =
             self.granted + of_the_run.min(self.head_start + self.share_so_far * self.spent);
         let dense_time = self.per_generation * (f64::from(exponent).exp2() + COST_OF_A_CHANGE);
@@ -178,8 +185,13 @@ fn warm_up(tree: &Tree) -> f64 {
     if is_soup { 0.0 } else { 0.005 + 20e-6 * tree.store().len() as f64 }
 }
 
-fn occupied_squares(tree: &Tree) -> f64 {
-    as_f64(&tree.occupied_squares(SQUARE_LEVEL)).max(1.0)
+/// About how many cells each thread of the dense engine would step.
+fn cells_per_thread(tree: &Tree, options: &Options) -> f64 {
+    let area = |level: u32| as_f64(&tree.occupied_squares(level)) * 4f64.powi(level as i32);
+    // It steps all between the live cells of a tile, but only a margin around a lone object.
+    let cells = area(PLANE_TILE_LEVEL - 1).min(3.0 * area(7)).max(1.0);
+    let tiles = cells / 4f64.powi(PLANE_TILE_LEVEL as i32);
+    cells / tiles.clamp(1.0, options.threads.get() as f64)
 }
 
 fn as_f64(number: &BigUint) -> f64 {
