@@ -69,8 +69,8 @@ impl Cells {
 
     pub fn make_tree(&mut self, options: &Options) -> Result<()> {
         if let Self::Dense(dense) = self {
-            let mut tree =
-                tree_of(&dense.grid, (0, 0), options.memory, dense.memory().0, &Control::new())?;
+            let held = dense.drop_spares();
+            let mut tree = tree_of(&dense.grid, (0, 0), options.memory, held, &Control::new())?;
             tree.set_limit(options.memory);
             *self = Self::Tree(tree);
         }
@@ -99,12 +99,12 @@ pub(crate) fn tree_of(
     grid: &Grid,
     centre: (i64, i64),
     limit: Bytes,
-    held: u64,
+    held: Bytes,
     control: &Control,
 ) -> Result<Tree> {
     let outgrown = |Full| Error::Outgrown(limit);
     let mut builder = Builder::new(PIECE_LEVEL, limit).map_err(outgrown)?;
-    builder.set_limit(Bytes(limit.0.saturating_sub(held)));
+    builder.set_limit(Bytes(limit.0.saturating_sub(held.0)));
     let mut words = vec![0; PIECE * PIECE / 64];
     for (row, column) in
         pieces_under(grid.live_areas().map(|live| live.moved(-centre.0, -centre.1)))

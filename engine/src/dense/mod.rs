@@ -82,7 +82,17 @@ impl Dense {
 
     /// The same with room for a copy of the cells.
     pub fn memory_with_copy(&self) -> Bytes {
-        Bytes(self.memory().0 + self.grid.tiles.len() as u64 * self.plan.tile_bytes())
+        Bytes(self.memory().0 + self.grid_bytes())
+    }
+
+    /// Frees the tiles that only stepping needs, and returns what the others take.
+    pub fn drop_spares(&mut self) -> Bytes {
+        self.spares = Vec::new();
+        Bytes(self.grid_bytes())
+    }
+
+    fn grid_bytes(&self) -> u64 {
+        self.grid.tiles.len() as u64 * self.plan.tile_bytes()
     }
 
     /// Replaces all cells by `area` of `soup`, whose (0, 0) goes to the top left of `area`.

@@ -168,28 +168,31 @@ impl Pilot<'_> {
     fn try_tree(&mut self, dense: &Dense) -> Option<(Tree, Stages)> {
         let allowance = self.findings.trials.allowance(&self.remaining, self.topology)?;
         let start = Instant::now();
-        let held = if self.topology == Topology::Plane {
-            dense.memory()
-        } else {
-            dense.memory_with_copy()
-        }
-        .0;
-        let winner = tree_of(&dense.grid, (0, 0), self.options.memory, held, self.control)
-            .ok()
-            .and_then(|mut tree| {
-                let mut race =
-                    self.findings.trials.challenge(&tree, allowance, start, self.options);
-                let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
-                while !remaining.is_zero() && !race.is_won() {
-                    remaining -=
-                        self.stage(&mut tree, &mut stages, &remaining, Some(&mut race)).ok()?;
-                }
-                tree.set_limit(self.options.memory);
-                self.skip(&(&self.remaining - remaining));
-                Some((tree, stages))
-            });
+        let winner = self.race_a_copy(dense, allowance, start);
         self.findings.trials.tried(allowance, start.elapsed());
         winner
+    }
+
+    fn race_a_copy(
+        &mut self,
+        dense: &Dense,
+        allowance: f64,
+        start: Instant,
+    ) -> Option<(Tree, Stages)> {
+        let held = match self.topology {
+            Topology::Plane => dense.memory(),
+            Topology::Torus(_) => dense.memory_with_copy(),
+        };
+        let mut tree =
+            tree_of(&dense.grid, (0, 0), self.options.memory, held, self.control).ok()?;
+        let mut race = self.findings.trials.challenge(&tree, allowance, start, self.options);
+        let (mut stages, mut remaining) = (Stages::default(), self.remaining.clone());
+        while !remaining.is_zero() && !race.is_won() {
+            remaining -= self.stage(&mut tree, &mut stages, &remaining, Some(&mut race)).ok()?;
+        }
+        tree.set_limit(self.options.memory);
+        self.skip(&(&self.remaining - remaining));
+        Some((tree, stages))
     }
 
     fn jump_on(

@@ -249,6 +249,26 @@ fn a_tight_limit_is_enough_for_a_small_pattern_in_any_engine() {
 }
 
 #[test]
+fn a_soup_whose_gliders_outgrow_the_tiles_goes_on_in_the_quadtree() {
+    let mut roomy = patch(200, &Rule::LIFE, 1, &options(Engine::HashLife));
+    let mut cramped = patch(
+        200,
+        &Rule::LIFE,
+        1,
+        &Options {
+            memory: Bytes(400 << 10),
+            threads: crate::Threads::ONE,
+            ..options(Engine::Dense)
+        },
+    );
+    assert!(matches!(cramped.advance(20_000), Err(Error::Outgrown(_))));
+    cramped.set_engine(Engine::Auto).unwrap();
+    cramped.advance(1500).unwrap();
+    roomy.advance(cramped.generation().clone()).unwrap();
+    assert_eq!(text_of(&cramped, Format::Rle), text_of(&roomy, Format::Rle));
+}
+
+#[test]
 fn a_row_may_be_wider_than_memory() {
     let cells = "o999999999999999b20000o!";
     for (engine, grid) in

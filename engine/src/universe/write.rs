@@ -94,7 +94,7 @@ impl Universe {
         let (x, y) = (x - &self.origin.0, y - &self.origin.1);
         let recentred =
             |tree: &Tree| tree.recentred(&x, &y, limit).map_err(|Full| Error::OutOfMemory);
-        let tree_at = |grid, centre| tree_of(grid, centre, limit, 0, &Control::new());
+        let tree_at = |grid, centre| tree_of(grid, centre, limit, Bytes(0), &Control::new());
         let made = match (&self.cells, within_reach(&x, &y)) {
             (Cells::Tree(tree), Some((0, 0))) => return macrocell::write(tree, header, out),
             (Cells::Tree(tree), _) => recentred(tree),
