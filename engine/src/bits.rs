@@ -94,19 +94,14 @@ pub(crate) fn set(words: &mut [u64], cells: Range<usize>) {
     masks(cells).for_each(|(word, mask)| words[word] |= mask);
 }
 
-/// How many of `cells` are alive.
-#[inline(always)]
-pub(crate) fn count(words: &[u64], cells: Range<usize>) -> u64 {
-    masks(cells).map(|(word, mask)| u64::from((words[word] & mask).count_ones())).sum()
-}
-
-/// As [`count`], over `height` rows of `stride` words.
-pub(crate) fn count_rows(words: &[u64], stride: usize, cells: Range<usize>, height: usize) -> u64 {
-    let down =
-        |(word, mask): (usize, u64)| (0..height).map(move |y| words[y * stride + word] & mask);
-    masks(cells)
-        .map(|column| down(column).map(|word| u64::from(word.count_ones())).sum::<u64>())
-        .sum()
+/// How many cells of a rectangle of `width` by `height` are alive.
+pub(crate) fn count(from: &Corner<&[u64]>, width: usize, height: usize) -> u64 {
+    let down = |(word, mask): (usize, u64)| -> u64 {
+        (0..height)
+            .map(|y| u64::from((from.words[y * from.stride + word] & mask).count_ones()))
+            .sum()
+    };
+    masks(from.x..from.x + width).map(down).sum()
 }
 
 /// The stretches of live cells, left to right.
@@ -163,7 +158,7 @@ mod tests {
             prop_assert_eq!(&cells(&target), &expected);
 
             let alive = part.iter().filter(|&&alive| alive).count();
-            prop_assert_eq!(count(&source, from..from + len), alive as u64);
+            prop_assert_eq!(count(&Corner { words: &source[..], stride: 6, x: from }, len, 1), alive as u64);
 
             let stretches = source_cells.chunk_by(|a, b| a == b).filter(|stretch| stretch[0]);
             prop_assert!(runs(&source).map(|run| run.len()).eq(stretches.map(<[bool]>::len)));

@@ -150,6 +150,20 @@ pub(crate) fn check_dense_room(tree: &Tree, topology: Topology, options: &Option
     )
 }
 
+/// Refuses a patch, or a whole torus, that the dense engine could not step.
+pub(crate) fn check_patch_room(size: Size, topology: Topology, options: &Options) -> Result<()> {
+    let what = match topology {
+        Topology::Plane => format!("a {size} soup"),
+        Topology::Torus(_) => format!("a {topology}"),
+    };
+    check_memory(&what, Dense::memory_for_patch(size, topology, options), options)
+}
+
+/// The coordinates, if the dense engine can count to them.
+pub(crate) fn within_reach(x: &BigInt, y: &BigInt) -> Option<(i64, i64)> {
+    x.to_i64().zip(y.to_i64()).filter(|_| x.bits().max(y.bits()) <= HIGHEST_DENSE_LEVEL.into())
+}
+
 pub(crate) fn check_memory(what: &str, needed: Bytes, options: &Options) -> Result<()> {
     if needed > options.memory {
         return Err(Error::TooBig { what: what.into(), needed, limit: options.memory });

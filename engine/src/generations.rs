@@ -1,7 +1,6 @@
 //! Counts of generations, of any size.
 
 use std::fmt;
-use std::ops::AddAssign;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
@@ -32,6 +31,17 @@ enum Fault {
     TooLarge,
 }
 
+impl Fault {
+    fn in_value(self, value: impl fmt::Display) -> InvalidValue {
+        let why = match self {
+            Self::Spelling => "write a whole number, as in 1000, 1e18 or 2^100".into(),
+            Self::Fraction => "it has a fraction".into(),
+            Self::TooLarge => format!("the most is 2^{LARGEST_POWER}"),
+        };
+        InvalidValue::new(value, "a number of generations", why)
+    }
+}
+
 impl Generations {
     /// 2 to the power of `exponent`.
     pub fn pow2(exponent: u16) -> Self {
@@ -55,14 +65,11 @@ impl Generations {
 
     /// Fails past the most that one advance may cover.
     pub(crate) fn check_limit(&self) -> Result<(), InvalidValue> {
-        if self.0 <= BigUint::from(1u8) << LARGEST_POWER {
-            return Ok(());
-        }
-        Err(InvalidValue::new(
-            self,
-            "a number of generations",
-            format!("the most is 2^{LARGEST_POWER}"),
-        ))
+        if self.is_within_limit() { Ok(()) } else { Err(Fault::TooLarge.in_value(self)) }
+    }
+
+    fn is_within_limit(&self) -> bool {
+        self.0 <= BigUint::from(1u8) << LARGEST_POWER
     }
 
     pub(crate) fn add(&mut self, more: &BigUint) {
@@ -123,25 +130,14 @@ impl FromStr for Generations {
     type Err = InvalidValue;
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
-        let why = match parse(text.trim()) {
-            Ok(count) if count <= BigUint::from(1u8) << LARGEST_POWER => return Ok(Self(count)),
-            Ok(_) | Err(Fault::TooLarge) => format!("the most is 2^{LARGEST_POWER}"),
-            Err(Fault::Fraction) => "it has a fraction".into(),
-            Err(Fault::Spelling) => "write a whole number, as in 1000, 1e18 or 2^100".into(),
-        };
-        Err(InvalidValue::new(text, "a number of generations", why))
+        let count = parse(text.trim()).map(Self).map_err(|fault| fault.in_value(text))?;
+        if count.is_within_limit() { Ok(count) } else { Err(Fault::TooLarge.in_value(text)) }
     }
 }
 
 impl From<u64> for Generations {
     fn from(count: u64) -> Self {
         Self(count.into())
-    }
-}
-
-impl AddAssign<&Self> for Generations {
-    fn add_assign(&mut self, more: &Self) {
-        self.0 += &more.0;
     }
 }
 

@@ -32,10 +32,12 @@ impl Grid {
                 let first = columns.partition_point(|&edge| edge <= seen.left) - 1;
                 let under_tile = columns[first..].windows(2).take_while(|xs| xs[0] < seen.right);
                 for (xs, count) in under_tile.zip(&mut counts[first..]) {
-                    let in_tile = |x: i64| (x - corner.left) as usize;
-                    let cells = in_tile(xs[0].max(seen.left))..in_tile(xs[1].min(seen.right));
-                    let from = tile.corner(0, (seen.top - corner.top) as usize);
-                    *count += bits::count_rows(from.words, from.stride, cells, seen.height());
+                    let part = Rect { left: xs[0], right: xs[1], ..seen }.within(seen);
+                    let from = tile.corner(
+                        (part.left - corner.left) as usize,
+                        (part.top - corner.top) as usize,
+                    );
+                    *count += bits::count(&from, part.width(), part.height());
                 }
             }
             for (pixel, &count) in shades.iter_mut().zip(&counts) {

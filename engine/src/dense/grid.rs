@@ -122,9 +122,7 @@ impl Grid {
             for across in self.x.spans(area.left..area.right) {
                 let id = TileId { row: down.tile, column: across.tile };
                 let from = from.moved(across.in_range, down.in_range);
-                let is_dead =
-                    |y| bits::count(from.moved(0, y).words, from.x..from.x + across.len) == 0;
-                if !self.tiles.contains_key(&id) && !(0..down.len).all(is_dead) {
+                if !self.tiles.contains_key(&id) && bits::count(&from, across.len, down.len) > 0 {
                     self.check_room(self.tiles.len() + 1)?;
                     self.tiles.insert(id, self.new_tile()?);
                 }

@@ -5,8 +5,9 @@ use num_bigint::BigInt;
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::store::{Full, Id};
 use super::{Tree, with_stack_for};
+use crate::Bytes;
+use crate::bits::{self, Corner};
 use crate::raster::{Pixels, shade, shade_of_many};
-use crate::{Bytes, bits};
 
 impl Tree {
     /// Shades the pixels. It draws from a copy that is aligned with them, so that each is exact.
@@ -65,6 +66,12 @@ impl Tree {
 
 /// The live cells in one of the leaf's squares of this level.
 fn count_in(leaf: Leaf, column: usize, row: usize, level: u32) -> u64 {
-    let rows = row << level..(row + 1) << level;
-    rows.map(|y| bits::count(&[leaf.row(y).into()], column << level..(column + 1) << level)).sum()
+    let count = |y| {
+        bits::count(
+            &Corner { words: &[leaf.row(y).into()], stride: 0, x: column << level },
+            1 << level,
+            1,
+        )
+    };
+    (row << level..(row + 1) << level).map(count).sum()
 }

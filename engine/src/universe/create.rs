@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{Universe, check_engine};
-use crate::cells::{Cells, check_memory, usual_origin};
+use crate::cells::{Cells, check_patch_room, usual_origin};
 use crate::dense::Dense;
 use crate::error::Result;
 use crate::format::Loaded;
@@ -76,12 +76,7 @@ impl Universe {
         options: &Options,
     ) -> Result<Self> {
         let universe = Self::new(topology, options, |options| {
-            let what = if topology == Topology::Plane {
-                format!("a {size} soup")
-            } else {
-                format!("a {topology}")
-            };
-            check_memory(&what, Dense::memory_for_patch(size, topology, options), options)?;
+            check_patch_room(size, topology, options)?;
 
             let (origin, (left, top)) = (usual_origin(topology), size.top_left());
             let on_grid = |at: i64, origin: &BigInt| at - origin.to_i64().unwrap_or(0);

@@ -8,11 +8,10 @@ mod write;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Euclid, ToPrimitive};
+use num_traits::Euclid;
 
-use crate::cells::{Cells, check_memory, tree_can_run};
+use crate::cells::{Cells, check_patch_room, tree_can_run, within_reach};
 use crate::circuit::RuleCircuit;
-use crate::dense::Dense;
 use crate::error::{Error, Result};
 use crate::hashlife::Full;
 use crate::pattern::Comment;
@@ -203,18 +202,9 @@ impl Universe {
 fn check_engine(topology: Topology, options: &Options) -> Result<()> {
     match (options.engine, topology.size()) {
         (Engine::HashLife, Some(size)) if !tree_can_run(size) => Err(Error::NotPowersOfTwo(size)),
-        (Engine::Dense, Some(size)) => check_memory(
-            &format!("a {topology}"),
-            Dense::memory_for_patch(size, topology, options),
-            options,
-        ),
+        (Engine::Dense, Some(size)) => check_patch_room(size, topology, options),
         _ => Ok(()),
     }
-}
-
-/// The coordinates, if the dense engine can count to them.
-fn within_reach(x: &BigInt, y: &BigInt) -> Option<(i64, i64)> {
-    x.to_i64().zip(y.to_i64()).filter(|_| x.bits().max(y.bits()) <= 59)
 }
 
 impl fmt::Debug for Universe {

@@ -6,8 +6,8 @@ use std::path::Path;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Universe, within_reach};
-use crate::cells::{Cells, tree_of, usual_origin};
+use super::Universe;
+use crate::cells::{Cells, tree_of, usual_origin, within_reach};
 use crate::error::{Error, InvalidValue, Result};
 use crate::format::macrocell;
 use crate::format::plaintext::PlaintextWriter;
