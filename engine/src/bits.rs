@@ -104,6 +104,14 @@ pub(crate) fn count(from: &Corner<&[u64]>, width: usize, height: usize) -> u64 {
     masks(from.x..from.x + width).map(down).sum()
 }
 
+/// Whether a cell of a rectangle of `width` by `height` is alive.
+pub(crate) fn has_life(from: &Corner<&[u64]>, width: usize, height: usize) -> bool {
+    (0..height).any(|y| {
+        let row = &from.words[y * from.stride..];
+        masks(from.x..from.x + width).any(|(word, mask)| row[word] & mask != 0)
+    })
+}
+
 /// The stretches of live cells, left to right.
 pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
     let find = |from: usize, flip: u64| {
@@ -159,6 +167,7 @@ mod tests {
 
             let alive = part.iter().filter(|&&alive| alive).count();
             prop_assert_eq!(count(&Corner { words: &source[..], stride: 6, x: from }, len, 1), alive as u64);
+            prop_assert_eq!(has_life(&Corner { words: &source[..], stride: 6, x: from }, len, 1), alive > 0);
 
             let stretches = source_cells.chunk_by(|a, b| a == b).filter(|stretch| stretch[0]);
             prop_assert!(runs(&source).map(|run| run.len()).eq(stretches.map(<[bool]>::len)));

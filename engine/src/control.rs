@@ -26,12 +26,19 @@ struct State {
     cancelled: AtomicBool,
     /// The bits of an `f64`.
     progress: AtomicU64,
+    whole: Option<Control>,
 }
 
 impl Control {
     /// A control that is not cancelled and shows no progress yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A control for a part of this one's work. It can be cancelled alone, is cancelled along with
+    /// this one, and adds its progress to this one's.
+    pub fn part(&self) -> Self {
+        Self(Arc::new(State { whole: Some(self.clone()), ..State::default() }))
     }
 
     /// Asks the work to stop soon, at a whole generation. This cannot be taken back.
@@ -41,7 +48,7 @@ impl Control {
 
     /// Whether [`Control::cancel`] has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.0.cancelled.load(Relaxed) || self.0.whole.as_ref().is_some_and(Self::is_cancelled)
     }
 
     /// The generations advanced under this control, with the finished share of those under way.
@@ -54,5 +61,6 @@ impl Control {
         self.0
             .progress
             .update(Relaxed, Relaxed, |bits| (f64::from_bits(bits) + generations).to_bits());
+        self.0.whole.iter().for_each(|whole| whole.add_progress(generations));
     }
 }

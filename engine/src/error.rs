@@ -56,6 +56,10 @@ pub enum Error {
         why: &'static str,
     },
 
+    /// A region has more than so many live cells.
+    #[error("more than {0} live cells cannot be copied; save them to a file instead")]
+    TooManyToCopy(u64),
+
     /// The system refused memory that was within the limit.
     #[error("the system has no more memory")]
     OutOfMemory,
@@ -94,7 +98,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn reading(name: impl Display, cause: io::Error) -> Self {
+    /// The file `name` could not be read.
+    pub fn reading(name: impl Display, cause: io::Error) -> Self {
         Self::Io { action: "read", name: printable(&name.to_string()), cause }
     }
 

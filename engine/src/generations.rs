@@ -141,6 +141,12 @@ impl From<u64> for Generations {
     }
 }
 
+impl From<BigUint> for Generations {
+    fn from(count: BigUint) -> Self {
+        Self(count)
+    }
+}
+
 impl fmt::Display for Generations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -50,10 +50,12 @@ mod region;
 mod rule;
 mod simd;
 mod soup;
+mod stamp;
 #[cfg(test)]
 mod testing;
 mod topology;
 mod universe;
+mod wire;
 
 pub use control::Control;
 pub use dense::Cycle;
@@ -62,6 +64,7 @@ pub use format::{Format, PatternFile};
 pub use generations::Generations;
 pub use memory::Bytes;
 pub use num_bigint::{BigInt, BigUint};
+pub use number::grouped;
 pub use options::{Engine, Options, Threads};
 pub use output::OutputFile;
 pub use pattern::{Comment, CommentKind};
@@ -69,5 +72,6 @@ pub use region::Region;
 pub use rule::Rule;
 pub use simd::Simd;
 pub use soup::Density;
+pub use stamp::Stamp;
 pub use topology::{Size, Topology};
-pub use universe::Universe;
+pub use universe::{Snapshot, Universe};

@@ -27,10 +27,33 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// One pixel for each cell.
+    pub const ONE: Self = Self { pixels_per_cell: 1, halvings: 0 };
+
+    /// Cells that are so many pixels wide, brought within 1 to 1024.
+    pub fn magnified(pixels_per_cell: u32) -> Self {
+        Self { pixels_per_cell: pixels_per_cell.clamp(1, 1024), halvings: 0 }
+    }
+
+    /// Pixels that are 2^`halvings` cells wide.
+    pub fn reduced(halvings: u16) -> Self {
+        Self { pixels_per_cell: 1, halvings: halvings.into() }
+    }
+
+    /// How many pixels wide a cell is, or 1 if it is less.
+    pub fn pixels_per_cell(self) -> u32 {
+        self.pixels_per_cell
+    }
+
+    /// A pixel is 2 to this power cells wide, or 0 if it is less than a cell.
+    pub fn halvings(self) -> u32 {
+        self.halvings
+    }
+
     /// One pixel for each cell, halved as often as it takes to bring both sides within `pixels`.
     pub fn to_fit(region: &Region, pixels: u32) -> Self {
         let side = (&region.width).max(&region.height);
-        let mut scale = Self { pixels_per_cell: 1, halvings: 0 };
+        let mut scale = Self::ONE;
         while scale.pixels(side) > pixels.max(1).into() {
             scale.halvings += 1;
         }
@@ -165,9 +188,24 @@ pub(crate) struct Pixels {
     pub shades: Vec<u8>,
 }
 
+impl Pixels {
+    /// Whether each pixel is a square of the engines' quadtree.
+    pub fn is_aligned(&self) -> bool {
+        let is_aligned =
+            |at: &BigInt| at.trailing_zeros().is_none_or(|n| n >= self.halvings.into());
+        is_aligned(&self.left) && is_aligned(&self.top)
+    }
+}
+
 /// 0 if no cell under a pixel is alive, else from 1 to 255 with the share that is.
 pub(crate) fn shade(alive: u64, halvings: u32) -> u8 {
     (255 * u128::from(alive)).div_ceil(1 << (2 * halvings).min(127)) as u8
+}
+
+/// As [`shade`], in arithmetic that suits vectors.
+#[inline(always)]
+pub(crate) fn shade_of_few(alive: u16, halvings: u32) -> u8 {
+    ((255 * u32::from(alive) + (1 << (2 * halvings)) - 1) >> (2 * halvings)) as u8
 }
 
 pub(crate) fn shade_of_many(alive: &BigUint, halvings: u32) -> u8 {

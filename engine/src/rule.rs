@@ -26,9 +26,31 @@ pub struct Rule {
 
 const HOW_TO_WRITE: &str = "write birth and survival counts, as in B3/S23";
 
+const NAMED: [(&str, &str); 14] = [
+    ("Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Day & Night", "B3678/S34678"),
+    ("Seeds", "B2/S"),
+    ("Life without Death", "B3/S012345678"),
+    ("34 Life", "B34/S34"),
+    ("2x2", "B36/S125"),
+    ("Morley", "B368/S245"),
+    ("Diamoeba", "B35678/S5678"),
+    ("Anneal", "B4678/S35678"),
+    ("Coral", "B3/S45678"),
+    ("Maze", "B3/S12345"),
+    ("Replicator", "B1357/S1357"),
+    ("Gnarl", "B1/S1"),
+];
+
 impl Rule {
     /// Conway's Life, B3/S23.
     pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+
+    /// Well-known rules, each with the name that it goes by.
+    pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        NAMED.iter().map(|&(name, rule)| (name, rule.parse().expect("a valid rule")))
+    }
 
     /// Parses a rule that may have Golly's suffix for a grid, as in `B3/S23:T30,20`.
     pub fn parse_with_topology(text: &str) -> Result<(Self, Option<Topology>), InvalidValue> {
@@ -46,8 +68,10 @@ impl Rule {
 
     fn from_spelling(text: &str) -> Result<Self, String> {
         let text = text.trim().to_ascii_uppercase();
-        if text == "LIFE" {
-            return Ok(Self::LIFE);
+        let letters =
+            |name: &str| name.to_ascii_uppercase().replace('&', "AND").replace([' ', '-', '_'], "");
+        if let Some((_, rule)) = NAMED.iter().find(|(name, _)| letters(name) == letters(&text)) {
+            return Self::from_spelling(rule);
         }
         if text.contains(':') {
             return Err("give the rule without a suffix here".into());
@@ -115,6 +139,8 @@ mod tests {
             ("/2", "B2/S"),
             ("B/S012345678", "B/S012345678"),
             (" life ", "B3/S23"),
+            ("highlife", "B36/S23"),
+            ("DayAndNight", "B3678/S34678"),
         ] {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical, "{text}");
         }

@@ -30,6 +30,11 @@ impl Density {
         in_range.then_some(Self { percent }).ok_or_else(|| Self::refuse(percent))
     }
 
+    /// From 0 to 100.
+    pub fn as_percent(self) -> f64 {
+        self.percent
+    }
+
     fn refuse(value: impl fmt::Display) -> InvalidValue {
         InvalidValue::new(value, "a density", "give a percentage from 0 to 100")
     }

@@ -21,17 +21,17 @@ pub struct Cycle {
 ///
 /// Once a population comes up again, it keeps a copy of the cells and compares later ones with it.
 /// A copy is kept for longer as the run goes on, so a period of any length is found in the end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CycleWatch {
-    looks: u64,
     populations: AHashSet<u64>,
     kept: Option<Kept>,
     /// Looks in a row at which it wanted a copy and could not have one.
     refusals: u32,
 }
 
+#[derive(Clone)]
 struct Kept {
-    look: u64,
+    time: u64,
     population: u64,
     grid: Grid,
     landmarks: Option<Landmarks>,
@@ -45,19 +45,19 @@ impl CycleWatch {
         self.refusals > 16
     }
 
-    /// How many looks ago the torus had these cells, and how they have moved since.
-    pub fn look(&mut self, dense: &Dense, may_copy: bool) -> Option<(u64, (i64, i64))> {
-        self.looks += 1;
+    /// How long ago the torus had these cells, and how they have moved since. `time` grows from
+    /// look to look, in any unit.
+    pub fn look(&mut self, dense: &Dense, time: u64, may_copy: bool) -> Option<(u64, (i64, i64))> {
         let population = dense.population();
         if let Some(kept) = &mut self.kept {
-            let age = self.looks - kept.look;
+            let age = time - kept.time;
             if kept.population == population
                 && let Some(shift) = find_shift(&kept.grid, &mut kept.landmarks, &dense.grid)
             {
                 self.kept = None;
                 return Some((age, shift));
             }
-            if age > 4 + kept.look / 4 {
+            if age > 4 + kept.time / 4 {
                 self.kept = None;
             }
         }
@@ -68,7 +68,7 @@ impl CycleWatch {
         self.refusals = if wants_copy && !may_copy { self.refusals.saturating_add(1) } else { 0 };
         if wants_copy && may_copy {
             let grid = dense.grid.clone();
-            self.kept = Some(Kept { look: self.looks, population, grid, landmarks: None });
+            self.kept = Some(Kept { time, population, grid, landmarks: None });
         }
         None
     }
@@ -111,6 +111,7 @@ fn is_moved_copy(old: &Grid, new: &Grid, (dx, dy): (i64, i64)) -> bool {
 
 /// What a torus looks like wherever it lies. Each run of live cells gets a hash of its length, the
 /// gap after it and its whole row.
+#[derive(Clone)]
 struct Landmarks {
     /// The sum of those.
     hash: u64,

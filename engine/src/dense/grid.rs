@@ -3,6 +3,7 @@
 //! On a torus, coordinates count from its top left cell, and wrap.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ahash::AHashMap;
 
@@ -20,11 +21,12 @@ pub(super) struct TileId {
     pub column: i64,
 }
 
+/// Copies share their tiles until one of them is written to.
 #[derive(Clone)]
 pub(crate) struct Grid {
     pub(super) x: Axis,
     pub(super) y: Axis,
-    pub(super) tiles: AHashMap<TileId, Tile>,
+    pub(super) tiles: AHashMap<TileId, Arc<Tile>>,
     /// How many tiles `limit` has room to step.
     pub(super) most_tiles: usize,
     pub(super) limit: Bytes,
@@ -54,12 +56,20 @@ impl Grid {
         self.tiles.iter().map(|(&id, tile)| self.place(id, tile.live()))
     }
 
-    /// Fits each tile's bounds to its live cells, and drops the empty ones.
+    /// Fits the bounds of each tile that is not shared to its live cells, and drops the empty ones.
     pub fn tighten(&mut self) {
         self.tiles.retain(|_, tile| {
-            tile.tighten();
+            Arc::get_mut(tile).into_iter().for_each(Tile::tighten);
             !tile.live().is_empty()
         });
+    }
+
+    /// Empties the grid, and gives the tiles that no copy needs, to be written again.
+    pub(super) fn drain_unshared(&mut self) -> impl Iterator<Item = Tile> {
+        self.tiles.drain().filter_map(|(_, tile)| Arc::into_inner(tile)).map(|mut tile| {
+            tile.forget_counts();
+            tile
+        })
     }
 
     /// A copy with every cell moved.
@@ -122,13 +132,13 @@ impl Grid {
             for across in self.x.spans(area.left..area.right) {
                 let id = TileId { row: down.tile, column: across.tile };
                 let from = from.moved(across.in_range, down.in_range);
-                if !self.tiles.contains_key(&id) && bits::count(&from, across.len, down.len) > 0 {
+                if !self.tiles.contains_key(&id) && bits::has_life(&from, across.len, down.len) {
                     self.check_room(self.tiles.len() + 1)?;
-                    self.tiles.insert(id, self.new_tile()?);
+                    self.tiles.insert(id, self.new_tile()?.into());
                 }
                 if let Some(tile) = self.tiles.get_mut(&id) {
                     let (left, top) = (across.in_tile as i64, down.in_tile as i64);
-                    tile.write(Rect::new(left, top, across.len, down.len), from);
+                    Arc::make_mut(tile).write(Rect::new(left, top, across.len, down.len), from);
                 }
             }
         }

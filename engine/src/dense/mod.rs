@@ -2,22 +2,30 @@
 
 mod axis;
 mod block;
+mod counts;
 mod cycle;
 mod draw;
+mod edit;
 mod grid;
+mod kept;
 mod kernel;
 mod pass;
 mod plan;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod workers;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ahash::AHashMap;
 pub use cycle::Cycle;
 pub(crate) use cycle::{CycleWatch, shift_between};
 pub(crate) use grid::Grid;
 use grid::TileId;
+pub(crate) use kept::KeptGrid;
 use pass::Pass;
 pub(crate) use plan::PLANE_TILE_LEVEL;
 use plan::Plan;
@@ -35,10 +43,18 @@ use crate::{Bytes, Control, Options, Simd, Size, Topology};
 pub(crate) struct Dense {
     pub grid: Grid,
     /// Tiles that the next pass writes into.
-    spares: Vec<Tile>,
+    spares: Arc<Spares>,
+    /// Whether it was drawn since it last advanced, and so will likely be drawn again.
+    is_watched: AtomicBool,
     plan: Plan,
     simd: Simd,
     workers: Workers,
+}
+
+type Spares = Mutex<Vec<Tile>>;
+
+fn locked(spares: &Spares) -> MutexGuard<'_, Vec<Tile>> {
+    spares.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn plan_for(topology: Topology, options: &Options) -> Plan {
@@ -57,7 +73,12 @@ impl Dense {
     fn planned(plan: Plan, simd: Simd, limit: Bytes) -> Result<Self> {
         let most_tiles = plan.most_tiles(limit, simd);
         let grid = Grid { x: plan.x, y: plan.y, tiles: AHashMap::new(), most_tiles, limit };
-        Ok(Self { grid, spares: Vec::new(), plan, simd, workers: Workers::new(plan.threads)? })
+        let workers = Workers::new(plan.threads)?;
+        Ok(Self { grid, spares: Arc::default(), is_watched: false.into(), plan, simd, workers })
+    }
+
+    pub fn set_limit(&mut self, limit: Bytes) {
+        (self.grid.limit, self.grid.most_tiles) = (limit, self.plan.most_tiles(limit, self.simd));
     }
 
     /// The memory that it takes to step cells in so many squares of [`PLANE_TILE_LEVEL`], at least.
@@ -87,7 +108,7 @@ impl Dense {
 
     /// Frees the tiles that only stepping needs, and returns what the others take.
     pub fn drop_spares(&mut self) -> Bytes {
-        self.spares = Vec::new();
+        locked(&self.spares).clear();
         Bytes(self.grid_bytes())
     }
 
@@ -117,7 +138,7 @@ impl Dense {
             Ok(())
         })?;
         let placed = |(across, down, tile): (axis::Span, axis::Span, Tile)| {
-            (TileId { row: down.tile, column: across.tile }, tile)
+            (TileId { row: down.tile, column: across.tile }, tile.into())
         };
         self.grid.tiles = parts.into_iter().map(placed).collect();
         self.grid.tighten();
@@ -132,12 +153,16 @@ impl Dense {
         count: u64,
         control: &Control,
     ) -> (u64, Result<()>) {
-        let Self { grid, spares, plan, simd, workers } = self;
+        let Self { grid, spares, is_watched, plan, simd, workers } = self;
+        let is_watched = std::mem::take(is_watched.get_mut());
         let mut done = 0;
         let outcome = workers.enter(|| {
             while done < count && !grid.is_empty() {
                 let generations = (count - done).min(plan.depth as u64) as usize;
-                Pass { circuit, generations, simd: *simd, workers, control }.run(grid, spares)?;
+                let counts_blocks = is_watched && done + generations as u64 == count;
+                let pass =
+                    Pass { circuit, generations, simd: *simd, workers, control, counts_blocks };
+                pass.run(grid, &mut locked(spares))?;
                 done += generations as u64;
             }
             Ok(())
@@ -160,14 +185,42 @@ impl Dense {
                 population
             }
         }
+        if self.is_watched.load(Relaxed) {
+            self.count_blocks();
+        }
         self.simd.run(Count(&self.grid))
+    }
+
+    fn note_a_picture(&self) {
+        self.is_watched.store(true, Relaxed);
+    }
+
+    /// Gives every tile its counts.
+    fn count_blocks(&self) {
+        struct Count<'a>(&'a Tile);
+        impl Job for Count<'_> {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<V: Vector>(self) {
+                self.0.count();
+            }
+        }
+        let mut tiles: Vec<_> =
+            self.grid.tiles.values().filter(|it| it.counts().is_none()).collect();
+        let is_worth_sharing = tiles.len() > 4;
+        let counted = self.workers.for_each(&mut tiles, is_worth_sharing, |tile, _| {
+            self.simd.run(Count(tile));
+            Ok(())
+        });
+        counted.expect("counting cannot fail");
     }
 }
 
 impl Clone for Dense {
-    /// Leaves the spare tiles behind, so a copy takes one bit per cell until it is advanced.
+    /// Shares the tiles, so a copy takes memory only once one of the two has changed.
     fn clone(&self) -> Self {
         let (grid, workers) = (self.grid.clone(), self.workers.clone());
-        Self { grid, spares: Vec::new(), workers, ..*self }
+        Self { grid, spares: Arc::default(), is_watched: false.into(), workers, ..*self }
     }
 }

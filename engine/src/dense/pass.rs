@@ -19,6 +19,8 @@ pub(super) struct Pass<'a> {
     pub simd: Simd,
     pub workers: &'a Workers,
     pub control: &'a Control,
+    /// Whether to count the new tiles' blocks, while they are in the cache.
+    pub counts_blocks: bool,
 }
 
 impl Pass<'_> {
@@ -43,12 +45,12 @@ impl Pass<'_> {
             Ok(())
         })?;
 
-        spares.extend(grid.tiles.drain().map(|(_, tile)| tile));
+        spares.extend(grid.drain_unshared());
         for (id, _, tile) in results {
             if tile.live().is_empty() {
                 spares.push(tile);
             } else {
-                grid.tiles.insert(id, tile);
+                grid.tiles.insert(id, tile.into());
             }
         }
         Ok(())
@@ -98,6 +100,9 @@ impl Job for TileJob<'_> {
         self.pass.circuit.run(Advance { block: &mut block, generations });
         block.transpose_out();
         self.tile.replace(self.area, block.output());
+        if self.pass.counts_blocks {
+            self.tile.count();
+        }
     }
 }
 

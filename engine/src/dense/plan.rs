@@ -2,6 +2,7 @@
 
 use super::axis::Axis;
 use super::block::Shape;
+use super::counts::WIDEST_BLOCK;
 use super::tile::Tile;
 use crate::{Bytes, Options, Simd, Size};
 
@@ -58,7 +59,7 @@ impl Plan {
         let rows = ((height + tallest / 2) / tallest).max(1);
         let shares_evenly = |rows: &u64| (rows * columns).is_multiple_of(threads);
         let rows = (rows..2 * rows).find(shares_evenly).unwrap_or(rows);
-        let tile_height = height.div_ceil(rows);
+        let tile_height = height.div_ceil(rows).next_multiple_of(WIDEST_BLOCK as u64).min(height);
 
         let x = Axis { tile_len: tile_width as usize, period: Some(width as i64) };
         let y = Axis { tile_len: tile_height as usize, period: Some(height as i64) };

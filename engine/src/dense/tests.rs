@@ -173,3 +173,34 @@ fn plans_use_little_more_than_two_bits_a_cell_and_only_useful_threads() {
     assert_eq!(plan(300, 300).threads, 1);
     assert_eq!(plan(4096, 4096).threads, 8);
 }
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+
+    /// The first picture counts blocks on demand, and makes the next pass count them as it goes.
+    #[test]
+    fn fast_pictures_equal_plain_ones(
+        mut plan in plans(), percent in prop_oneof![Just(0.1), Just(40.0), Just(100.0)], seed: u64,
+        halvings in 0..10u32, corner in (-20..20i64, -20..20i64), sides in (1..200usize, 1..40usize),
+    ) {
+        plan.y.tile_len = plan.y.tile_len.next_multiple_of(64);
+        let start = |at: i64| (if halvings < 4 { at } else { (at / 8) << halvings }).into();
+        let blank = || crate::raster::Pixels {
+            left: start(corner.0), top: start(corner.1), halvings,
+            width: sides.0, height: sides.1, shades: vec![0; sides.0 * sides.1],
+        };
+        for simd in Simd::supported() {
+            let mut dense = soup_on(planned(plan, simd), percent, seed);
+            for _ in 0..3 {
+                let (mut fast, mut plain) = (blank(), blank());
+                dense.draw(&mut fast);
+                dense.grid.draw_plainly(&mut plain);
+                prop_assert_eq!(fast.shades, plain.shades);
+                let alive = cells(&dense).iter().flatten().filter(|&&alive| alive).count();
+                prop_assert_eq!(dense.population(), alive as u64);
+                advance(&mut dense, &rule_of(0b110, 0b1111), 2);
+                dense.grid.write_row(0..1, 0, &[1]).unwrap();
+            }
+        }
+    }
+}

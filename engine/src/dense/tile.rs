@@ -1,7 +1,9 @@
 //! One tile of the store: plain rows of bits, and where its live cells are.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use super::counts::Counts;
 use crate::bits::{self, Corner};
 use crate::error::{Error, Result};
 use crate::rect::Rect;
@@ -12,6 +14,7 @@ pub(super) struct Tile {
     words_per_row: usize,
     /// Every cell outside this is dead. Writing grows it, and `tighten` shrinks it.
     live: Rect,
+    counts: OnceLock<Counts>,
 }
 
 impl Tile {
@@ -23,7 +26,7 @@ impl Tile {
         let words_per_row = width.div_ceil(64);
         let words = bytemuck::try_zeroed_slice_box(words_per_row * height);
         let words = words.map_err(|()| Error::OutOfMemory)?;
-        Ok(Self { words, words_per_row, live: Rect::default() })
+        Ok(Self { words, words_per_row, live: Rect::default(), counts: OnceLock::new() })
     }
 
     pub fn live(&self) -> Rect {
@@ -42,6 +45,7 @@ impl Tile {
         let to = Corner { words, stride: self.words_per_row, x: area.left as usize };
         bits::copy(from, to, area.width(), area.height());
         self.live = self.live.hull(area);
+        self.forget_counts();
     }
 
     /// Overwrites the cells of `area`, and kills all others.
@@ -85,9 +89,28 @@ impl Tile {
         found
     }
 
+    /// Kept until the tile is written to, if [`Tile::count`] has made them.
+    pub fn counts(&self) -> Option<&Counts> {
+        self.counts.get()
+    }
+
+    #[inline(always)]
+    pub fn count(&self) {
+        if self.counts.get().is_none() {
+            let _ = self.counts.set(Counts::of(self));
+        }
+    }
+
+    pub fn forget_counts(&mut self) {
+        self.counts.take();
+    }
+
     #[inline(always)]
     pub fn population(&self) -> u64 {
-        self.words[self.live_rows()].iter().map(|word| u64::from(word.count_ones())).sum()
+        match self.counts() {
+            Some(counts) => counts.population,
+            None => self.words[self.live_rows()].iter().map(|it| u64::from(it.count_ones())).sum(),
+        }
     }
 
     fn live_rows(&self) -> Range<usize> {

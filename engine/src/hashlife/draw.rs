@@ -1,77 +1,122 @@
 //! Shading pixels from a tree.
 
+use std::ops::Range;
+
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
+use super::measure::Census;
 use super::store::{Full, Id};
 use super::{Tree, with_stack_for};
 use crate::Bytes;
-use crate::bits::{self, Corner};
-use crate::raster::{Pixels, shade, shade_of_many};
+use crate::raster::{Pixels, shade, shade_of_few, shade_of_many};
+
+/// The tree is entered at squares of 2 to this power pixels.
+const ENTRY: u32 = 8;
 
 impl Tree {
-    /// Shades the pixels. It draws from a copy that is aligned with them, so that each is exact.
     pub fn draw(&self, pixels: &mut Pixels, limit: Bytes) -> Result<(), Full> {
         let Pixels { width, height, halvings, .. } = *pixels;
-        // Square by square, so that a long, thin picture does not copy a huge square.
-        let unit = halvings.max(LEAF_LEVEL);
-        let level = (halvings + width.min(height).next_power_of_two().ilog2()).max(unit + 4);
-        let side = 1 << (level - halvings);
-        for (left, top) in (0..height)
-            .step_by(side)
-            .flat_map(|top| (0..width).step_by(side).map(move |left| (left, top)))
-        {
-            let centre = |corner: &BigInt, pixel: usize| {
-                corner + (BigInt::from(pixel + side / 2) << halvings)
-            };
-            let mut part = self.excerpt(
-                &centre(&pixels.left, left),
-                &centre(&pixels.top, top),
-                level - 1,
-                limit,
-            )?;
-            (part.quadrants, part.level) = (part.padded(level - 1)?, level - 1);
-
-            let mut census = part.cell_census();
-            let mut paint = |x: usize, y: usize, shade: u8| {
-                if left + x < width && top + y < height {
-                    pixels.shades[(top + y) * width + left + x] = shade;
-                }
-            };
-            let mut paint_square = |square: Id, (column, row): (usize, usize)| {
-                if halvings >= LEAF_LEVEL {
-                    return paint(column, row, shade_of_many(&census.sum(square, unit), halvings));
-                }
-                let (leaf, per_side) = (part.store.cells(square), 16 >> halvings);
-                for (x, y) in (0..per_side * per_side).map(|i| (i % per_side, i / per_side)) {
-                    let count = count_in(leaf, x, y, halvings);
-                    paint(column * per_side + x, row * per_side + y, shade(count, halvings));
-                }
-            };
-            with_stack_for(level, || {
-                for (corner, &quadrant) in part.quadrants.iter().enumerate() {
-                    part.each_part(
-                        quadrant,
-                        part.level,
-                        unit,
-                        (corner % 2, corner / 2),
-                        &mut paint_square,
-                    );
-                }
-            });
+        if pixels.is_aligned() {
+            let corner = (&pixels.left >> halvings, &pixels.top >> halvings);
+            self.paint(pixels, &corner, [0..width, 0..height]);
+            return Ok(());
+        }
+        // From copies that are aligned, square by square, so that a thin picture copies little.
+        let level = width.min(height).next_power_of_two().ilog2().max(ENTRY);
+        let side = 1 << level;
+        for top in (0..height).step_by(side) {
+            for left in (0..width).step_by(side) {
+                let (x, y) = (BigInt::from(left + side / 2), BigInt::from(top + side / 2));
+                let centre = (&pixels.left + (&x << halvings), &pixels.top + (&y << halvings));
+                let part = self.excerpt(&centre.0, &centre.1, halvings + level - 1, limit)?;
+                let area = [left..width.min(left + side), top..height.min(top + side)];
+                part.paint(pixels, &(-x, -y), area);
+            }
         }
         Ok(())
+    }
+
+    /// Shades an area of the pixels. Their top left is the square `corner` of the tree.
+    fn paint(&self, pixels: &mut Pixels, corner: &(BigInt, BigInt), area: Area) {
+        let level = pixels.halvings + ENTRY;
+        let starts = |corner: &BigInt, along: &Range<usize>| {
+            let before = ((corner + along.start) & BigInt::from((1 << ENTRY) - 1)).to_i64();
+            (along.start as i64 - before.unwrap_or(0)..along.end as i64).step_by(1 << ENTRY)
+        };
+        let (columns, rows) = (starts(&corner.0, &area[0]), starts(&corner.1, &area[1]));
+        let halvings = pixels.halvings;
+        let mut painter = Painter { tree: self, census: self.cell_census(), pixels, area };
+        with_stack_for(level.min(self.level + ENTRY), || {
+            for y in rows {
+                for x in columns.clone() {
+                    let cell = ((&corner.0 + x) << halvings, (&corner.1 + y) << halvings);
+                    painter.paint(self.square_at(&cell.0, &cell.1, level), level, x, y);
+                }
+            }
+        });
+    }
+}
+
+/// Columns and rows of pixels.
+type Area = [Range<usize>; 2];
+
+struct Painter<'a, F> {
+    tree: &'a Tree,
+    census: Census<'a, F>,
+    pixels: &'a mut Pixels,
+    area: Area,
+}
+
+impl<F: Fn(Id) -> u64> Painter<'_, F> {
+    /// The square's top left is at the pixel `(x, y)`.
+    fn paint(&mut self, square: Id, level: u32, x: i64, y: i64) {
+        let halvings = self.pixels.halvings;
+        let side = 1 << (level - halvings);
+        let overlaps =
+            |at: i64, along: &Range<usize>| at < along.end as i64 && at + side > along.start as i64;
+        if square == Id::EMPTY || !overlaps(x, &self.area[0]) || !overlaps(y, &self.area[1]) {
+        } else if level == halvings {
+            let shade = self.shade_of(square, level);
+            self.set(x, y, shade);
+        } else if level == LEAF_LEVEL {
+            let leaf = self.tree.store.cells(square);
+            for (column, row) in
+                (0..side).flat_map(|row| (0..side).map(move |column| (column, row)))
+            {
+                let count = count_in(leaf, column as usize, row as usize, halvings);
+                self.set(x + column, y + row, shade_of_few(count, halvings));
+            }
+        } else {
+            for (corner, child) in (0..).zip(self.tree.split(square, level)) {
+                self.paint(child, level - 1, x + corner % 2 * side / 2, y + corner / 2 * side / 2);
+            }
+        }
+    }
+
+    fn shade_of(&mut self, square: Id, level: u32) -> u8 {
+        // Above the tree's level, a square is one quadrant and empty space.
+        let (square, own_level) = match level > self.tree.level {
+            true => (self.tree.quadrants[square.index() % 4], self.tree.level),
+            false => (square, level),
+        };
+        match self.census.sum_if_small(square, own_level) {
+            Some(alive) => shade(alive, level),
+            None => shade_of_many(&self.census.sum(square, own_level), level),
+        }
+    }
+
+    fn set(&mut self, x: i64, y: i64, shade: u8) {
+        let (x, y) = (x as usize, y as usize);
+        if self.area[0].contains(&x) && self.area[1].contains(&y) {
+            self.pixels.shades[y * self.pixels.width + x] = shade;
+        }
     }
 }
 
 /// The live cells in one of the leaf's squares of this level.
-fn count_in(leaf: Leaf, column: usize, row: usize, level: u32) -> u64 {
-    let count = |y| {
-        bits::count(
-            &Corner { words: &[leaf.row(y).into()], stride: 0, x: column << level },
-            1 << level,
-            1,
-        )
-    };
-    (row << level..(row + 1) << level).map(count).sum()
+fn count_in(leaf: Leaf, column: usize, row: usize, level: u32) -> u16 {
+    let mask = u16::MAX >> (16 - (1 << level)) << (column << level);
+    (row << level..(row + 1) << level).map(|y| (leaf.row(y) & mask).count_ones() as u16).sum()
 }

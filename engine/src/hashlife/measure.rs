@@ -26,8 +26,8 @@ impl<'a, F: Fn(Id) -> u64> Census<'a, F> {
     }
 
     pub fn sum(&mut self, square: Id, level: u32) -> BigUint {
-        if level <= SMALL || square == Id::EMPTY {
-            return self.small_sum(square, level).into();
+        if let Some(sum) = self.sum_if_small(square, level) {
+            return sum.into();
         } else if let Some(sum) = self.large.get(&square) {
             return sum.clone();
         }
@@ -35,6 +35,10 @@ impl<'a, F: Fn(Id) -> u64> Census<'a, F> {
             self.store.children(square).iter().map(|&child| self.sum(child, level - 1)).sum();
         self.large.insert(square, sum.clone());
         sum
+    }
+
+    pub fn sum_if_small(&mut self, square: Id, level: u32) -> Option<u64> {
+        (level <= SMALL || square == Id::EMPTY).then(|| self.small_sum(square, level))
     }
 
     fn small_sum(&mut self, square: Id, level: u32) -> u64 {

@@ -4,10 +4,12 @@
 
 mod build;
 mod draw;
+mod edit;
 mod future;
 mod jump;
 mod leaf;
 mod measure;
+mod packed;
 mod periodic;
 mod stages;
 mod store;
@@ -19,6 +21,7 @@ pub(crate) use future::Stop;
 pub(crate) use jump::Jump;
 pub(crate) use leaf::{LEAF_LEVEL, Leaf};
 use num_bigint::BigInt;
+pub(crate) use packed::Packed;
 pub(crate) use stages::Stages;
 pub(crate) use store::{Full, Id, Quad, Store};
 
@@ -61,7 +64,12 @@ impl Tree {
         self.store.set_limit(limit);
     }
 
-    /// Forgets the memo, and hands its memory back.
+    /// What its squares take now, with the memo.
+    pub fn bytes(&self) -> Bytes {
+        self.store.bytes()
+    }
+
+    /// Forgets most of the memo, and hands its memory back.
     pub fn shrink(&mut self) -> Result<(), Full> {
         self.store.shrink(&mut self.quadrants)
     }
@@ -69,37 +77,6 @@ impl Tree {
     pub fn get(&self, x: &BigInt, y: &BigInt) -> bool {
         let leaf = self.store.cells(self.square_at(x, y, LEAF_LEVEL));
         leaf.row(low_bits(y, LEAF_LEVEL)) >> low_bits(x, LEAF_LEVEL) & 1 == 1
-    }
-
-    pub fn set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<(), Full> {
-        self.try_set(x, y, alive).or_else(|Full| {
-            self.store.collect(&mut self.quadrants, &[]);
-            self.try_set(x, y, alive)
-        })
-    }
-
-    fn try_set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<(), Full> {
-        let level = self.level.max(x.bits().max(y.bits()) as u32);
-        let mut quads = vec![self.padded(level)?];
-        let mut corners = vec![quadrant_of(x, y)];
-        for below in (LEAF_LEVEL..level).rev() {
-            let parent = quads[quads.len() - 1][corners[corners.len() - 1]];
-            quads.push(self.store.children(parent));
-            corners.push(child_of(x, y, below));
-        }
-
-        let old = self.store.cells(self.square_at(x, y, LEAF_LEVEL));
-        let (bit, row) = (1 << low_bits(x, LEAF_LEVEL), low_bits(y, LEAF_LEVEL));
-        let edited = if alive { old.row(row) | bit } else { old.row(row) & !bit };
-        let mut square =
-            self.store.leaf(Leaf::from_rows(|y| if y == row { edited } else { old.row(y) }))?;
-        for (quad, corner) in quads.iter_mut().zip(corners).rev() {
-            quad[corner] = square;
-            square = self.store.join(*quad)?;
-        }
-        (self.quadrants, self.level) = (quads[0], level);
-        self.trim();
-        Ok(())
     }
 
     /// The quadrants with empty space around them, up to `level`.

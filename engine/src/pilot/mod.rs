@@ -31,12 +31,26 @@ pub(crate) struct Findings {
     /// Whether some generation was reached without the dense engine computing it.
     pub has_skipped: bool,
     trials: Trials,
+    /// It outlasts an advance, so that a run in many parts finds its cycle too.
+    watch: CycleWatch,
+    /// The generations that the dense engine has stepped in a row under that watch.
+    watched: u64,
 }
 
 impl Findings {
     /// For cells that are known to be chaotic.
     pub fn of_a_soup() -> Self {
         Self { trials: Trials::not_at_once(), ..Self::default() }
+    }
+
+    /// For cells that have changed other than by advancing.
+    pub fn forget_the_cells(&mut self) {
+        self.cycle = None;
+        self.end_the_watch();
+    }
+
+    fn end_the_watch(&mut self) {
+        (self.watch, self.watched) = (CycleWatch::default(), 0);
     }
 }
 
@@ -124,6 +138,7 @@ impl Pilot<'_> {
     }
 
     fn skip(&mut self, generations: &BigUint) {
+        self.findings.end_the_watch();
         self.findings.has_skipped |= !generations.is_zero();
         self.control.add_progress(generations.to_f64().unwrap_or(f64::INFINITY));
         self.count_as_done(generations);
@@ -134,21 +149,25 @@ impl Pilot<'_> {
         let count = self.remaining.to_u64().map_or(most, |remaining| remaining.min(most));
         let (done, outcome) = dense.advance(self.circuit, count, self.control);
         self.count_as_done(&done.into());
+        self.findings.watched += done;
         outcome
     }
 
     /// Steps to the end, or until a tree has proved faster. That tree holds the current generation.
     fn step_and_watch(&mut self, dense: &mut Dense) -> Result<Option<(Tree, Stages)>> {
-        let mut watch = CycleWatch::default();
         while self.findings.cycle.is_none()
             && self.remaining >= SHORT_RUN.into()
             && !dense.grid.is_empty()
         {
+            self.step(
+                dense,
+                self.findings.watched.next_multiple_of(STRIDE) - self.findings.watched,
+            )?;
             let start = Instant::now();
             self.step(dense, STRIDE)?;
             self.findings.trials.stepped(STRIDE, start.elapsed());
 
-            if self.topology != Topology::Plane && self.look_for_cycle(dense, &mut watch)? {
+            if self.topology != Topology::Plane && self.look_for_cycle(dense)? {
                 continue;
             }
             if self.tree_can_run()

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::{Pilot, STRIDE};
 use crate::cells::check_memory;
-use crate::dense::{Cycle, CycleWatch, Dense, shift_between};
+use crate::dense::{Cycle, Dense, shift_between};
 use crate::error::Result;
 
 /// Stepping so many generations would never end.
@@ -13,14 +13,13 @@ const HOPELESS: u64 = 10u64.pow(12);
 
 impl Pilot<'_> {
     /// To be called after each stride. True if it has stepped on, to find the shortest period.
-    pub(super) fn look_for_cycle(
-        &mut self,
-        dense: &mut Dense,
-        watch: &mut CycleWatch,
-    ) -> Result<bool> {
+    pub(super) fn look_for_cycle(&mut self, dense: &mut Dense) -> Result<bool> {
         let room =
             check_memory("finding this torus's cycle", dense.memory_with_copy(), self.options);
-        if let Some((looks, shift)) = watch.look(dense, room.is_ok()) {
+        let watch = &mut self.findings.watch;
+        if let Some((looks, shift)) =
+            watch.look(dense, self.findings.watched / STRIDE, room.is_ok())
+        {
             self.findings.cycle =
                 self.shortest_cycle(dense, Cycle { period: looks * STRIDE, shift })?;
             return Ok(true);

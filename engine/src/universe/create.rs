@@ -109,10 +109,19 @@ impl Universe {
         options: &Options,
         make: impl FnOnce(&Options) -> Result<Loaded>,
     ) -> Result<Self> {
+        let options = Self::checked_options(topology, options)?;
+        Self::from_loaded(make(&options)?, options)
+    }
+
+    pub(super) fn checked_options(topology: Topology, options: &Options) -> Result<Options> {
         let options = options.for_this_machine()?;
-        check_engine(topology, &options)?;
-        let Loaded { header, cells, origin, warnings } = make(&options)?;
-        let (Header { rule, generation, comments, .. }, findings) = (header, Findings::default());
+        check_engine(topology, &options).map(|()| options)
+    }
+
+    pub(super) fn from_loaded(loaded: Loaded, options: Options) -> Result<Self> {
+        let Loaded { header, cells, origin, warnings } = loaded;
+        let Header { rule, topology, generation, comments, .. } = header;
+        let findings = Findings::default();
         let mut universe = Self {
             cells,
             origin,

@@ -1,6 +1,9 @@
 //! The type that most callers need.
 
 mod create;
+mod edit;
+mod snapshot;
+mod state;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -9,6 +12,8 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Euclid;
+
+pub use snapshot::Snapshot;
 
 use crate::cells::{Cells, check_patch_room, tree_can_run, within_reach};
 use crate::circuit::RuleCircuit;
@@ -62,6 +67,47 @@ impl Universe {
         Ok(())
     }
 
+    /// Changes the rule for the generations to come. If that fails, the old one stays.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule != self.rule {
+            if let Cells::Tree(tree) = &mut self.cells {
+                // The memo is for one rule.
+                let limit = self.options.memory;
+                *tree = tree.pack().to_tree(limit).map_err(|Full| Error::Outgrown(limit))?;
+            }
+            self.rule = rule;
+            self.findings.forget_the_cells();
+        }
+        Ok(())
+    }
+
+    /// Changes [`Options::memory`] for the generations to come.
+    pub fn set_memory_limit(&mut self, limit: Bytes) {
+        self.options.memory = limit.min(Bytes::of_machine());
+        match &mut self.cells {
+            Cells::Dense(dense) => dense.set_limit(self.options.memory),
+            Cells::Tree(tree) => tree.set_limit(self.options.memory),
+        }
+    }
+
+    /// The memory that it takes to advance the cells as they are now.
+    pub fn memory(&self) -> Bytes {
+        match &self.cells {
+            Cells::Dense(dense) => dense.memory(),
+            Cells::Tree(tree) => tree.bytes(),
+        }
+    }
+
+    /// Frees what only makes advancing faster, until the next advance.
+    pub fn release_memory(&mut self) {
+        self.findings.forget_the_cells();
+        match &mut self.cells {
+            Cells::Dense(dense) => drop(dense.drop_spares()),
+            // A store that cannot move to less memory stays where it is.
+            Cells::Tree(tree) => drop(tree.shrink()),
+        }
+    }
+
     /// Advances by exactly this many generations, up to 2^1023.
     pub fn advance(&mut self, generations: impl Into<Generations>) -> Result<()> {
         self.advance_with(generations, &Control::new())
@@ -101,24 +147,6 @@ impl Universe {
         }
     }
 
-    /// Brings a cell to life, or kills it.
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        let (x, y) = self.inner(x.into(), y.into());
-        if within_reach(&x, &y).is_none() && self.options.engine == Engine::Auto {
-            self.cells.make_tree(&self.options)?;
-        }
-        self.findings.cycle = None;
-        match &mut self.cells {
-            Cells::Tree(tree) => {
-                tree.set(&x, &y, alive).map_err(|Full| Error::Outgrown(self.options.memory))
-            }
-            Cells::Dense(dense) => {
-                let (x, y) = within_reach(&x, &y).ok_or(Error::TooFar)?;
-                dense.grid.write_row(x..x + 1, y, &[alive.into()])
-            }
-        }
-    }
-
     /// From Golly's coordinates to the engines'.
     fn inner(&self, x: BigInt, y: BigInt) -> (BigInt, BigInt) {
         let (x, y) = (x - &self.origin.0, y - &self.origin.1);
@@ -141,6 +169,11 @@ impl Universe {
     /// The smallest rectangle that holds the live cells without wrapping, if there are any.
     pub fn bounding_box(&self) -> Option<Region> {
         Some(self.cells.bounding_box()?.moved(&self.origin))
+    }
+
+    /// The cell at which the engines' blocks of every size meet: on a torus, its top left.
+    pub fn origin(&self) -> &(BigInt, BigInt) {
+        &self.origin
     }
 
     /// The rule.
@@ -186,10 +219,13 @@ impl Universe {
 
     /// One byte for each pixel of the viewport, row by row: 0 if no cell under the pixel is alive,
     /// else from 1 to 255 with the share that is. A torus is drawn once, with nothing around it.
+    ///
+    /// It is fast enough for animation if the viewport begins a whole number of pixels from
+    /// [`Universe::origin`].
     pub fn coverage(&self, viewport: &Viewport) -> Result<Vec<u8>> {
         let mut pixels = viewport.pixels(&self.origin);
         match &self.cells {
-            Cells::Dense(dense) => dense.grid.draw(&mut pixels),
+            Cells::Dense(dense) => dense.draw(&mut pixels),
             Cells::Tree(tree) => {
                 tree.draw(&mut pixels, Bytes::of_machine()).map_err(|Full| Error::OutOfMemory)?
             }

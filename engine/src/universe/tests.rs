@@ -144,7 +144,10 @@ proptest! {
     #[test]
     fn pixels_are_shaded_by_the_cells_under_them(
         seed: u64, corner in (-90..40i64, -90..40i64), sides in (1..300u64, 1..100u64), halvings in 0..7u32,
+        is_aligned: bool,
     ) {
+        // The origin of the plane is at (0, 1).
+        let corner = if is_aligned { (corner.0 >> halvings << halvings, (corner.1 >> halvings << halvings) + 1) } else { corner };
         let region = format!("{},{},{},{}", corner.0, corner.1, sides.0, sides.1).parse().unwrap();
         let scale: Scale = format!("1/2^{halvings}").parse().unwrap();
         let viewport = Viewport::new(region, scale).unwrap();
@@ -163,6 +166,21 @@ proptest! {
             let in_bands: Vec<u8> = viewport.bands(500).flat_map(|band| plane.coverage(&band).unwrap()).collect();
             prop_assert_eq!(&plane.coverage(&viewport).unwrap(), &expected);
             prop_assert_eq!(&in_bands, &expected);
+        }
+    }
+}
+
+#[test]
+fn a_lone_glider_lights_one_pixel_from_any_distance() {
+    for engine in [Engine::Dense, Engine::HashLife] {
+        let glider = load("#CXRLE Pos=-9,5\nx = 3, y = 3\nbo$2bo$3o!", &options(engine));
+        for halvings in [4u16, 7, 31, 32, 62, 63, 64, 70, 1000] {
+            let pixel = BigUint::from(1u8) << halvings;
+            let (left, side) = (-BigInt::from(pixel.clone()), pixel * 2u8);
+            let region = Region { top: &left + 1, left, width: side.clone(), height: side };
+            let shades = glider.coverage(&Viewport::new(region, Scale::reduced(halvings)).unwrap());
+            let shade = if halvings == 4 { 5 } else { 1 };
+            assert_eq!(shades.unwrap(), [0, 0, shade, 0], "{engine} at 1/2^{halvings}");
         }
     }
 }

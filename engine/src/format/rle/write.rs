@@ -21,10 +21,15 @@ pub(crate) struct RleWriter<'a> {
 
 impl<'a> RleWriter<'a> {
     pub fn new(out: &'a mut dyn Write, header: &Header) -> io::Result<Self> {
-        let mut pending = Vec::new();
         // Golly reads this line only if it is the first.
         let (x, y) = header.position.clone().unwrap_or_default();
-        writeln!(pending, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
+        Self::bare(out, header)
+    }
+
+    /// Without the position and the generation.
+    pub fn bare(out: &'a mut dyn Write, header: &Header) -> io::Result<Self> {
+        let mut pending = Vec::new();
         header::write_comments(&header.comments, &mut pending)?;
         let (width, height) = header.claimed_size;
         let suffix = header.topology.suffix();

@@ -100,10 +100,15 @@ impl Store {
         Ok(store)
     }
 
-    /// Lowers the limit for a while, or raises it up to the first one again.
+    /// The first limit decides how the entries are laid out, so going above it may cost a copy.
     pub fn set_limit(&mut self, limit: Bytes) {
-        self.capacity = capacity_of(limit).min(self.most_capacity);
+        self.capacity = capacity_of(limit);
+        self.most_capacity = self.most_capacity.max(self.capacity);
         self.room = self.room.min(self.capacity);
+    }
+
+    pub fn bytes(&self) -> Bytes {
+        Bytes(self.len as u64 * BYTES_PER_SQUARE)
     }
 
     pub fn limit(&self) -> Bytes {

@@ -1,0 +1,61 @@
+//! Cells that are kept to go back to.
+
+use std::sync::{Arc, Weak};
+
+use super::counts::Counts;
+use super::plan::Plan;
+use super::{Dense, Grid, Spares, locked};
+use crate::error::Result;
+use crate::{Bytes, Options};
+
+/// Shares the tiles that it was made from, so making one copies no cells.
+pub(crate) struct KeptGrid {
+    grid: Grid,
+    plan: Plan,
+    spares: Weak<Spares>,
+}
+
+impl KeptGrid {
+    /// What it takes once it shares nothing.
+    pub fn bytes(&self) -> Bytes {
+        let tile = self.plan.tile_bytes();
+        Bytes(self.grid.tiles.len() as u64 * (tile + Counts::bytes(tile)))
+    }
+
+    pub fn to_dense(&self, options: &Options) -> Result<Dense> {
+        let mut dense = Dense::planned(self.plan, options.simd, options.memory)?;
+        dense.grid.tiles.clone_from(&self.grid.tiles);
+        Ok(dense)
+    }
+}
+
+impl Drop for KeptGrid {
+    /// Fresh memory costs more than a generation does, so its tiles become the next spares.
+    fn drop(&mut self) {
+        if let Some(spares) = self.spares.upgrade() {
+            let mut spares = locked(&spares);
+            let lacking = self.grid.tiles.len().saturating_sub(spares.len());
+            spares.extend(self.grid.drain_unshared().take(lacking));
+        }
+    }
+}
+
+impl Dense {
+    pub fn keep(&self) -> KeptGrid {
+        KeptGrid { grid: self.grid.clone(), plan: self.plan, spares: Arc::downgrade(&self.spares) }
+    }
+
+    /// Goes back to `kept` with the threads and buffers that it has, if their tiles are alike.
+    pub fn take_back(&mut self, kept: &KeptGrid) -> bool {
+        let is_alike = (self.grid.x, self.grid.y) == (kept.grid.x, kept.grid.y);
+        if is_alike {
+            drop(KeptGrid {
+                grid: Grid { tiles: std::mem::take(&mut self.grid.tiles), ..self.grid },
+                plan: self.plan,
+                spares: Arc::downgrade(&self.spares),
+            });
+            self.grid.tiles.clone_from(&kept.grid.tiles);
+        }
+        is_alike
+    }
+}

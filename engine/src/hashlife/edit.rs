@@ -1,0 +1,143 @@
+//! Changing a tree's cells by hand.
+
+use ahash::AHashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::leaf::{LEAF_LEVEL, Leaf};
+use super::store::{Full, Id, Quad, Store};
+use super::{Tree, child_of, low_bits, quadrant_of, with_stack_for};
+use crate::Region;
+
+impl Tree {
+    /// Replaces the leaf that holds the cell `(x, y)`.
+    pub fn edit_leaf(
+        &mut self,
+        x: &BigInt,
+        y: &BigInt,
+        edit: impl Fn(Leaf) -> Leaf,
+    ) -> Result<(), Full> {
+        let leaf = edit(self.store.cells(self.square_at(x, y, LEAF_LEVEL)));
+        let level = self.level.max(x.bits().max(y.bits()) as u32);
+        self.replace(level, |store, quadrants| {
+            let (mut quads, mut corners) = (vec![quadrants], vec![quadrant_of(x, y)]);
+            for below in (LEAF_LEVEL..level).rev() {
+                quads.push(store.children(quads[quads.len() - 1][corners[corners.len() - 1]]));
+                corners.push(child_of(x, y, below));
+            }
+            let mut square = store.leaf(leaf)?;
+            for (quad, corner) in quads.iter_mut().zip(corners).rev() {
+                quad[corner] = square;
+                square = store.join(*quad)?;
+            }
+            Ok(quads[0])
+        })
+    }
+
+    /// Kills the cells in `region`, in time that goes with the distinct squares on its edges.
+    pub fn clear(&mut self, region: &Region) -> Result<(), Full> {
+        self.cut(region, false)
+    }
+
+    /// A tree of the cells in `region` alone, with that region's top left at (0, 0).
+    pub fn cropped(&self, region: &Region) -> Result<Self, Full> {
+        let level = LEAF_LEVEL.max(region.width.bits().max(region.height.bits()) as u32);
+        let mut part = self.excerpt(&region.left, &region.top, level, self.store.limit())?;
+        part.cut(&Region { left: BigInt::ZERO, top: BigInt::ZERO, ..region.clone() }, true)?;
+        Ok(part)
+    }
+
+    fn cut(&mut self, region: &Region, keeps_inside: bool) -> Result<(), Full> {
+        let last = |first: &BigInt, len: &BigUint| first + BigInt::from(len.clone()) - 1;
+        let (right, bottom) =
+            (last(&region.left, &region.width), last(&region.top, &region.height));
+        let edges = [&region.left, &right, &region.top, &bottom];
+        let level = edges.iter().map(|edge| edge.bits() as u32).fold(self.level, u32::max);
+        let edges = edges.map(|edge| edge + (BigInt::from(1) << level));
+        self.replace(level, |store, quadrants| {
+            let mut knife = Knife { store, edges: &edges, keeps_inside, done: AHashMap::new() };
+            with_stack_for(level, || knife.cut_all(quadrants, level, [true; 4]))
+        })
+    }
+
+    /// Has `edit` make new quadrants of `level` from the old ones. If that fails, those stay.
+    fn replace(
+        &mut self,
+        level: u32,
+        edit: impl Fn(&mut Store, Quad) -> Result<Quad, Full>,
+    ) -> Result<(), Full> {
+        let attempt =
+            |tree: &mut Self| tree.padded(level).and_then(|old| edit(&mut tree.store, old));
+        self.quadrants = attempt(self).or_else(|Full| {
+            self.store.collect(&mut self.quadrants, &[]);
+            attempt(self)
+        })?;
+        self.level = level;
+        self.trim();
+        Ok(())
+    }
+}
+
+/// For each of a rectangle's first and last column and row, whether it runs through a square.
+type Crossings = [bool; 4];
+
+struct Knife<'a> {
+    store: &'a mut Store,
+    /// The first and last column and row, counted from the top left of the tree.
+    edges: &'a [BigInt; 4],
+    keeps_inside: bool,
+    done: AHashMap<(Id, Crossings), Id>,
+}
+
+impl Knife<'_> {
+    /// Cuts the children, which are of `level`, of a square that the rectangle touches.
+    fn cut_all(
+        &mut self,
+        mut children: Quad,
+        level: u32,
+        crossings: Crossings,
+    ) -> Result<Quad, Full> {
+        let halves = self.edges.each_ref().map(|edge| usize::from(edge.bit(level.into())));
+        for (corner, child) in children.iter_mut().enumerate() {
+            let own = [corner % 2, corner % 2, corner / 2, corner / 2];
+            let is_beyond = |edge: usize| {
+                let (own, half) = (own[edge], halves[edge]);
+                crossings[edge] && if edge.is_multiple_of(2) { own < half } else { own > half }
+            };
+            let crossings =
+                std::array::from_fn(|edge| crossings[edge] && own[edge] == halves[edge]);
+            let is_outside = (0..4).any(is_beyond);
+            if !is_outside && crossings != [false; 4] {
+                *child = self.cut(*child, level, crossings)?;
+            } else if is_outside == self.keeps_inside {
+                *child = Id::EMPTY;
+            }
+        }
+        Ok(children)
+    }
+
+    fn cut(&mut self, square: Id, level: u32, crossings: Crossings) -> Result<Id, Full> {
+        if square == Id::EMPTY {
+            return Ok(square);
+        } else if level == LEAF_LEVEL {
+            return self.store.leaf(self.cut_leaf(self.store.cells(square), crossings));
+        } else if let Some(&done) = self.done.get(&(square, crossings)) {
+            return Ok(done);
+        }
+        let children = self.cut_all(self.store.children(square), level - 1, crossings)?;
+        let done = self.store.join(children)?;
+        self.done.insert((square, crossings), done);
+        Ok(done)
+    }
+
+    fn cut_leaf(&self, leaf: Leaf, crossings: Crossings) -> Leaf {
+        let [left, right, top, bottom] = std::array::from_fn(|edge| match crossings[edge] {
+            true => low_bits(&self.edges[edge], LEAF_LEVEL),
+            false => edge % 2 * 15,
+        });
+        Leaf::from_rows(|y| {
+            let columns = u16::MAX << left & u16::MAX >> (15 - right);
+            let inside = if (top..=bottom).contains(&y) { columns } else { 0 };
+            leaf.row(y) & if self.keeps_inside { inside } else { !inside }
+        })
+    }
+}

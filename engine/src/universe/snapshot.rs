@@ -1,0 +1,99 @@
+//! Going back to an earlier state.
+
+use num_bigint::BigInt;
+
+use super::Universe;
+use crate::cells::Cells;
+use crate::dense::KeptGrid;
+use crate::error::{Error, Result};
+use crate::hashlife::{Full, Packed};
+use crate::{Bytes, Comment, Engine, Generations, Rule, Topology};
+
+/// The cells, rule and generation of a [`Universe`], to go back to.
+///
+/// Taking one copies no cells of the dense engine. Of a quadtree, it copies the distinct squares.
+///
+/// ```
+/// use warplife_engine::{Density, Rule, Size, Universe};
+///
+/// let mut torus = Universe::random(Size::new(64, 64)?, Rule::LIFE, Density::default(), 7)?;
+/// let (start, population) = (torus.snapshot(), torus.population());
+/// torus.advance(100)?;
+/// torus.restore(&start)?;
+/// assert_eq!((torus.generation().to_u64(), torus.population()), (Some(0), population));
+/// # Ok::<(), warplife_engine::Error>(())
+/// ```
+pub struct Snapshot {
+    cells: Kept,
+    origin: (BigInt, BigInt),
+    topology: Topology,
+    rule: Rule,
+    generation: Generations,
+    comments: Vec<Comment>,
+}
+
+enum Kept {
+    Grid(KeptGrid),
+    Tree(Packed),
+}
+
+impl Snapshot {
+    /// The memory that it takes, once the universe has moved on.
+    pub fn memory(&self) -> Bytes {
+        let comments = self.comments.iter().map(|it| size_of_val(it) + it.text().len());
+        let cells = match &self.cells {
+            Kept::Grid(grid) => grid.bytes(),
+            Kept::Tree(packed) => packed.bytes(),
+        };
+        Bytes(cells.0 + (size_of_val(self) + comments.sum::<usize>()) as u64)
+    }
+}
+
+impl Universe {
+    /// The state as it is now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            cells: match &self.cells {
+                Cells::Dense(dense) => Kept::Grid(dense.keep()),
+                Cells::Tree(tree) => Kept::Tree(tree.pack()),
+            },
+            origin: self.origin.clone(),
+            topology: self.topology,
+            rule: self.rule.clone(),
+            generation: self.generation.clone(),
+            comments: self.comments.clone(),
+        }
+    }
+
+    /// Goes back to a snapshot. The options stay, except that an engine which cannot hold its cells
+    /// gives way to [`Engine::Auto`]. If this fails, the state is as it was.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let is_in_place = match (&mut self.cells, &snapshot.cells) {
+            (Cells::Dense(dense), Kept::Grid(grid)) => dense.take_back(grid),
+            (Cells::Tree(tree), Kept::Tree(packed)) => {
+                self.rule == snapshot.rule && tree.take_back(packed)
+            }
+            _ => false,
+        };
+        if !is_in_place {
+            self.release_memory();
+            let limit = self.options.memory;
+            self.cells = match &snapshot.cells {
+                Kept::Grid(grid) => Cells::Dense(grid.to_dense(&self.options)?),
+                Kept::Tree(packed) => {
+                    Cells::Tree(packed.to_tree(limit).map_err(|Full| Error::Outgrown(limit))?)
+                }
+            };
+        }
+        self.origin.clone_from(&snapshot.origin);
+        self.rule.clone_from(&snapshot.rule);
+        self.generation.clone_from(&snapshot.generation);
+        self.comments.clone_from(&snapshot.comments);
+        self.topology = snapshot.topology;
+        self.findings.forget_the_cells();
+        if self.options.engine != self.engine() && self.set_engine(self.options.engine).is_err() {
+            self.options.engine = Engine::Auto;
+        }
+        Ok(())
+    }
+}
