@@ -15,9 +15,33 @@ pub enum Error {
     #[error("the snapshot is of another kind of world")]
     ForeignSnapshot,
 
+    /// A save file cannot be opened.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Save {
+        /// The file.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+
+    /// The start of the run has no room in memory, and none in a temporary file.
+    #[error("cannot keep the start of the run in a temporary file: {0}")]
+    NoRoomForTheStart(std::io::Error),
+
+    /// The generation is before the start of the run.
+    #[error("this run starts at generation {0}")]
+    BeforeTheStart(warplife_engine::Generations),
+
     /// The engine failed, or was cancelled.
     #[error(transparent)]
     Engine(#[from] warplife_engine::Error),
+}
+
+impl From<warplife_engine::InvalidValue> for Error {
+    fn from(error: warplife_engine::InvalidValue) -> Self {
+        Self::Engine(error.into())
+    }
 }
 
 impl Error {

@@ -16,6 +16,12 @@ impl Frame {
         Self { viewport, pixels }
     }
 
+    /// Makes it a frame of another viewport that is yet to be drawn, in the same memory if it can.
+    pub fn reuse(&mut self, viewport: Viewport) {
+        self.pixels.resize(viewport.width() as usize * viewport.height() as usize, [0; 4]);
+        self.viewport = viewport;
+    }
+
     /// What the frame shows.
     pub fn viewport(&self) -> &Viewport {
         &self.viewport

@@ -14,17 +14,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod edit;
 mod error;
 mod frame;
+mod history;
 pub mod life;
+mod parameter;
 mod picture;
 mod registry;
+mod save;
 mod settings;
 mod world;
 
+pub use edit::Edit;
 pub use error::{Error, Result};
 pub use frame::Frame;
+pub use history::{History, Move};
+pub use parameter::{Parameter, Values};
 pub use picture::write_png;
 pub use registry::{Registry, WorldKind};
+pub use save::{Input, SaveFile, is_save_name, write_save};
 pub use settings::Settings;
 pub use world::{Fact, Figure, Snapshot, World};

@@ -8,6 +8,8 @@ use warplife_engine::{Density, Options, PatternFile, Rule, Size, Topology};
 pub struct Settings {
     /// The first cells. Without it, they are random.
     pub pattern: Option<PatternFile>,
+    /// Whether to begin with nothing, instead of random cells.
+    pub is_empty: bool,
     /// The grid. It replaces the pattern's.
     pub topology: Option<Topology>,
     /// On the plane, the size of the patch of random cells.
@@ -18,6 +20,8 @@ pub struct Settings {
     pub seed: Option<u64>,
     /// Replaces the pattern's rule.
     pub rule: Option<Rule>,
+    /// Values for the world's own [`Parameter`](crate::Parameter)s, by name.
+    pub parameters: Vec<(String, String)>,
     /// How the world may use the machine.
     pub options: Options,
 }

@@ -3,18 +3,26 @@
 use std::any::Any;
 use std::io::{self, Write};
 
-use warplife_engine::{BigUint, Control, Format, Generations, Region, Size};
+use warplife_engine::{BigInt, BigUint, Bytes, Control, Format, Generations, Region, Size};
 
-use crate::{Error, Frame, Result};
+use crate::{Edit, Error, Frame, Parameter, Result, Settings, WorldKind};
 
 /// Something that advances in whole generations and can be drawn.
 ///
-/// A run is a pure function of its [`Settings`](crate::Settings). Nothing here assumes cells of
+/// A run is a pure function of its [`Settings`]. Nothing here assumes cells of
 /// two states, or cells at all: positions are in the world's own units, and counts are unbounded.
 /// Abilities that only some worlds have are methods with a default.
 pub trait World: Send {
+    /// Its kind.
+    fn kind(&self) -> WorldKind;
+
     /// The name of its kind.
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    /// Settings for a new random world like this one, with its parameters as they are now.
+    fn settings(&self) -> Settings;
 
     /// The generation reached.
     fn generation(&self) -> Generations;
@@ -25,7 +33,7 @@ pub trait World: Send {
     /// The seed that reproduces the run.
     fn seed(&self) -> u64;
 
-    /// The size of its space, if that is bounded.
+    /// The size of its space, if that is bounded. Opposite edges are joined.
     fn size(&self) -> Option<Size>;
 
     /// What a picture of the whole world shows.
@@ -42,6 +50,53 @@ pub trait World: Send {
 
     /// Goes back to a snapshot of a world of the same kind.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()>;
+
+    /// A world with the same future, to be saved while this one goes on.
+    fn fork(&self) -> Box<dyn World>;
+
+    /// Writes what a snapshot holds, and its settings, for [`write_save`](crate::write_save).
+    fn write_state(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// The memory that it takes to advance as it is now.
+    fn memory(&self) -> Bytes;
+
+    /// For a world that can grow: the most memory that it may take from now on.
+    fn set_memory_limit(&mut self, _limit: Bytes) {}
+
+    /// Frees what only makes advancing faster.
+    fn release_memory(&mut self) {}
+
+    /// Pixels that begin a whole number of pixels from here are the quickest to draw. In a bounded
+    /// space it is the top left.
+    fn origin(&self) -> (BigInt, BigInt) {
+        let (x, y) = self.size().map_or((0, 0), Size::top_left);
+        (x.into(), y.into())
+    }
+
+    /// What can be changed about it while it runs.
+    fn parameters(&self) -> Vec<Parameter> {
+        Vec::new()
+    }
+
+    /// Whether it has cells to draw on, copy and paste.
+    fn is_drawable(&self) -> bool {
+        false
+    }
+
+    /// Whether a cell is alive, if it is drawable.
+    fn is_alive(&self, _cell: &(BigInt, BigInt)) -> bool {
+        false
+    }
+
+    /// Makes a change. If that fails, nothing has changed.
+    fn edit(&mut self, _edit: &Edit) -> Result<()> {
+        Err(Error::Settings(format!("{} cannot be changed by hand", self.name())))
+    }
+
+    /// The cells of a region as RLE, if it is drawable.
+    fn copy(&self, _region: &Region) -> Result<String> {
+        Err(Error::Settings(format!("{} has no cells to copy", self.name())))
+    }
 
     /// Its own measurements of the current generation. The names never change during a run, and
     /// the values do not depend on the machine.
@@ -104,16 +159,24 @@ impl std::fmt::Display for Fact {
 }
 
 /// The state of a world, in a form that only its own kind can read.
-pub struct Snapshot(Box<dyn Any + Send>);
+pub struct Snapshot {
+    state: Box<dyn Any + Send>,
+    memory: Bytes,
+}
 
 impl Snapshot {
-    /// For [`World::snapshot`].
-    pub fn new(state: impl Any + Send) -> Self {
-        Self(Box::new(state))
+    /// For [`World::snapshot`], with the memory that `state` takes once the world has moved on.
+    pub fn new(state: impl Any + Send, memory: Bytes) -> Self {
+        Self { state: Box::new(state), memory }
     }
 
     /// For [`World::restore`].
     pub fn state<T: Any>(&self) -> Result<&T> {
-        self.0.downcast_ref().ok_or(Error::ForeignSnapshot)
+        self.state.downcast_ref().ok_or(Error::ForeignSnapshot)
+    }
+
+    /// The memory that it takes.
+    pub fn memory(&self) -> Bytes {
+        self.memory
     }
 }

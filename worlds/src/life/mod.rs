@@ -1,25 +1,41 @@
 //! Conway's Life and the other B/S rules: a thin wrapper of [`Universe`].
 
-mod palette;
+mod paint;
+mod state;
 
 use std::io::{self, Write};
 
 use warplife_engine::{
-    BigUint, Control, Format, Generations, Region, Rule, Size, Topology, Universe,
+    BigInt, BigUint, Bytes, Control, Density, Engine, Format, Generations, InvalidValue, Region,
+    Rule, Size, Topology, Universe,
 };
 
-use crate::{Error, Fact, Figure, Frame, Result, Settings, Snapshot, World, WorldKind};
+use crate::{
+    Edit, Error, Fact, Figure, Frame, Parameter, Result, Settings, Snapshot, Values, World,
+    WorldKind,
+};
 
-const NAME: &str = "life";
 const DEFAULT_SIDE: u64 = 1024;
 
 /// Life's entry for a [`Registry`](crate::Registry).
-pub const KIND: WorldKind = WorldKind::new(NAME, |settings| Ok(Box::new(Life::new(settings)?)));
+pub const KIND: WorldKind = WorldKind::new(
+    "life",
+    |settings| Ok(Box::new(Life::new(settings)?)),
+    |file, options| Ok(Box::new(Life::read(file, options)?)),
+);
 
 #[derive(Clone)]
 struct Life {
     universe: Universe,
+    sowing: Sowing,
+}
+
+/// How the first cells were made, if they were random.
+#[derive(Clone, Copy)]
+struct Sowing {
     seed: u64,
+    density: Option<Density>,
+    patch: Option<Size>,
 }
 
 impl Life {
@@ -35,16 +51,19 @@ impl Life {
             pattern.set_topology(topology);
         }
         // Nothing is random here, so a fresh seed would only make equal runs look different.
-        let seed = settings.seed.unwrap_or(0);
-        Ok(Self { universe: Universe::load(pattern, &settings.options)?, seed })
+        let sowing = Sowing { seed: settings.seed.unwrap_or(0), density: None, patch: None };
+        Ok(Self { universe: Universe::load(pattern, &settings.options)?, sowing })
     }
 
     fn random(settings: Settings) -> Result<Self> {
         let seed = settings.seed_or_fresh();
-        let Settings { topology, patch, density, rule, options, .. } = settings;
+        let Settings { is_empty, topology, patch, density, rule, options, .. } = settings;
         let (rule, density) = (rule.unwrap_or(Rule::LIFE), density.unwrap_or_default());
         let default_size = Size::new(DEFAULT_SIDE, DEFAULT_SIDE).expect("a valid size");
         let universe = match (topology, patch) {
+            _ if is_empty => {
+                Universe::empty_with(topology.unwrap_or(default_size.into()), rule, &options)
+            }
             (None, None) => Universe::random_with(default_size, rule, density, seed, &options),
             (Some(Topology::Torus(size)), None) => {
                 Universe::random_with(size, rule, density, seed, &options)
@@ -58,13 +77,36 @@ impl Life {
                 )));
             }
         };
-        Ok(Self { universe: universe?, seed })
+        Ok(Self { universe: universe?, sowing: Sowing { seed, density: Some(density), patch } })
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        match name {
+            "rule" => Ok(self.universe.set_rule(value.parse()?)?),
+            "engine" => Ok(self.universe.set_engine(value.parse()?)?),
+            _ => {
+                Err(InvalidValue::new(name, "a parameter of life", "there are rule and engine")
+                    .into())
+            }
+        }
     }
 }
 
 impl World for Life {
-    fn name(&self) -> &'static str {
-        NAME
+    fn kind(&self) -> WorldKind {
+        KIND
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            topology: Some(self.universe.topology()),
+            patch: self.sowing.patch,
+            density: self.sowing.density,
+            seed: Some(self.sowing.seed),
+            rule: Some(self.universe.rule().clone()),
+            options: self.universe.options().clone(),
+            ..Settings::default()
+        }
     }
 
     fn generation(&self) -> Generations {
@@ -76,7 +118,7 @@ impl World for Life {
     }
 
     fn seed(&self) -> u64 {
-        self.seed
+        self.sowing.seed
     }
 
     fn size(&self) -> Option<Size> {
@@ -97,21 +139,87 @@ impl World for Life {
     }
 
     fn draw(&self, frame: &mut Frame) -> Result<()> {
-        let (coverage, colours) =
-            (self.universe.coverage(frame.viewport())?, palette::by_coverage());
-        for (pixel, coverage) in frame.pixels_mut().iter_mut().zip(coverage) {
-            *pixel = colours[usize::from(coverage)];
-        }
-        Ok(())
+        paint::paint(&self.universe, frame)
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot::new(self.clone())
+        let state = self.universe.snapshot();
+        let memory = state.memory();
+        Snapshot::new((state, self.sowing), memory)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.clone_from(snapshot.state()?);
+        let (state, sowing) = snapshot.state::<(warplife_engine::Snapshot, Sowing)>()?;
+        self.universe.restore(state)?;
+        self.sowing = *sowing;
         Ok(())
+    }
+
+    fn fork(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
+
+    fn write_state(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(out)
+    }
+
+    fn memory(&self) -> Bytes {
+        self.universe.memory()
+    }
+
+    fn set_memory_limit(&mut self, limit: Bytes) {
+        self.universe.set_memory_limit(limit);
+    }
+
+    fn release_memory(&mut self) {
+        self.universe.release_memory();
+    }
+
+    fn origin(&self) -> (BigInt, BigInt) {
+        self.universe.origin().clone()
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let rules =
+            Values::Text(Rule::named().map(|(name, rule)| (name, rule.to_string())).collect());
+        let help =
+            "The numbers of live neighbours that bring a cell to life (B) and let it survive (S).";
+        let rule = Parameter::new("rule", help, self.universe.rule(), rules);
+
+        let engines = [Engine::Auto, Engine::Dense, Engine::HashLife].map(|it| it.to_string());
+        let help = "Dense suits chaos, hashlife suits order, and auto picks by measuring. The cells are the same.";
+        let engine = Parameter::new(
+            "engine",
+            help,
+            self.universe.options().engine,
+            Values::OneOf(engines.into()),
+        );
+        vec![rule, Parameter { decides_the_future: false, ..engine }]
+    }
+
+    fn is_drawable(&self) -> bool {
+        true
+    }
+
+    fn is_alive(&self, (x, y): &(BigInt, BigInt)) -> bool {
+        self.universe.get(x.clone(), y.clone())
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        match edit {
+            Edit::Stamp { stamp, corner, alive } => {
+                Ok(self.universe.stamp(stamp, corner, *alive)?)
+            }
+            Edit::Clear(region) => Ok(self.universe.clear(region)?),
+            Edit::Fill { region, density, seed } => {
+                Ok(self.universe.fill(region, *density, *seed)?)
+            }
+            Edit::Set { name, value } => self.set(name, value),
+        }
+    }
+
+    fn copy(&self, region: &Region) -> Result<String> {
+        Ok(self.universe.copy(region)?.to_rle(self.universe.rule()))
     }
 
     fn stats(&self) -> Vec<Figure> {
@@ -177,6 +285,6 @@ mod tests {
         assert_eq!(text_of(&life), start);
         life.advance(&90.into(), &Control::new()).unwrap();
         assert_eq!(text_of(&life), end);
-        assert!(matches!(life.restore(&Snapshot::new(0)), Err(Error::ForeignSnapshot)));
+        assert!(matches!(life.restore(&Snapshot::new(0, Bytes(4))), Err(Error::ForeignSnapshot)));
     }
 }

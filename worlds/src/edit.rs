@@ -1,0 +1,52 @@
+//! Changes that are made to a world by hand.
+
+use std::sync::Arc;
+
+use warplife_engine::{BigInt, Bytes, Density, Region, Stamp};
+
+/// A change to a world. The same edit of the same state always has the same result.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Sets the cells under the live cells of a stamp.
+    Stamp {
+        /// The cells to set.
+        stamp: Arc<Stamp>,
+        /// Where its top left goes.
+        corner: (BigInt, BigInt),
+        /// Whether they come to life, or die.
+        alive: bool,
+    },
+    /// Empties a region.
+    Clear(Region),
+    /// Fills a region at random.
+    Fill {
+        /// The cells to replace.
+        region: Region,
+        /// The share that are alive afterwards.
+        density: Density,
+        /// Decides which.
+        seed: u64,
+    },
+    /// Gives a [`Parameter`](crate::Parameter) a new value.
+    Set {
+        /// The parameter's.
+        name: String,
+        /// As a user would type it.
+        value: String,
+    },
+}
+
+impl Edit {
+    pub(crate) fn is_drawing(&self) -> bool {
+        !matches!(self, Self::Set { .. })
+    }
+
+    pub(crate) fn memory(&self) -> Bytes {
+        let cells = match self {
+            Self::Stamp { stamp, .. } => size_of_val(stamp.cells()),
+            _ => 0,
+        };
+        Bytes((2 * size_of_val(self) + cells) as u64)
+    }
+}

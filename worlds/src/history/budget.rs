@@ -1,0 +1,81 @@
+//! Sharing one memory limit between a world and its past.
+
+use warplife_engine::{Bytes, Error as EngineError};
+
+use super::History;
+use crate::{Error, Result, World};
+
+/// Beside the recent snapshots, there should be room for the start and a few between.
+const OLDER_SNAPSHOTS: u64 = 6;
+
+impl History {
+    /// How many steps come back without replay, if there is room.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Changes [`History::depth`], and divides the memory anew.
+    pub fn set_depth(&mut self, depth: usize) -> Result<()> {
+        self.depth = depth.min(Self::DEEPEST);
+        let wanted =
+            (self.depth as u64 + OLDER_SNAPSHOTS).saturating_mul(self.world.snapshot().memory().0);
+        let spare = self.limit.0.saturating_sub(self.world.memory().0);
+        self.set_budget(wanted.max(self.limit.0 / 4).min(spare))
+    }
+
+    /// The memory that the past takes, at most.
+    pub fn memory(&self) -> Bytes {
+        Bytes(self.keyframes.memory().0 + self.edits.memory().0)
+    }
+
+    /// The memory limit of the world and its past together.
+    pub fn memory_limit(&self) -> Bytes {
+        self.limit
+    }
+
+    /// Whether the world can go on while a [`World::fork`] of it is kept.
+    pub fn has_room_for_a_fork(&self) -> bool {
+        2 * self.world.memory().0 + self.budget.0 <= self.limit.0
+    }
+
+    /// Makes room for a second world, if the two might not fit. The run stays whole.
+    pub fn release_memory(&mut self) -> Result<()> {
+        if self.world.memory().0 + self.memory().0 > self.limit.0 / 2 {
+            self.keyframes.thin(Bytes(self.budget.0 / 4), &[], &*self.world)?;
+            self.world.release_memory();
+        }
+        Ok(())
+    }
+
+    fn set_budget(&mut self, budget: u64) -> Result<()> {
+        self.budget = Bytes(budget);
+        self.thin()?;
+        self.world.set_memory_limit(Bytes(self.limit.0 - budget));
+        Ok(())
+    }
+
+    pub(super) fn thin(&mut self) -> Result<()> {
+        let budget = Bytes(self.budget.0.saturating_sub(self.edits.memory().0));
+        let recent = &self.steps[self.steps.len().saturating_sub(self.depth)..];
+        self.keyframes.thin(budget, recent, &*self.world)
+    }
+
+    /// Tries `work` again with more of the past's memory, for as long as memory is what it lacks.
+    pub(super) fn with_room(
+        &mut self,
+        mut work: impl FnMut(&mut dyn World) -> Result<()>,
+    ) -> Result<()> {
+        loop {
+            let outcome = work(&mut *self.world);
+            let lacks_memory = match &outcome {
+                Err(Error::Engine(EngineError::Outgrown(_))) => true,
+                Err(Error::Engine(EngineError::TooBig { needed, .. })) => *needed <= self.limit,
+                _ => false,
+            };
+            if !lacks_memory || self.budget.0 == 0 {
+                return outcome;
+            }
+            self.set_budget(if self.budget.0 > self.limit.0 / 16 { self.budget.0 / 2 } else { 0 })?;
+        }
+    }
+}

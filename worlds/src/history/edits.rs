@@ -1,0 +1,71 @@
+//! The edits of a run, in order, and those that were undone.
+
+use warplife_engine::{Bytes, Generations};
+
+use crate::Edit;
+
+pub(super) struct Entry {
+    pub generation: Generations,
+    pub edit: Edit,
+    /// Whether it is undone along with the one before.
+    continues: bool,
+    /// Unlike any other of the run.
+    serial: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Edits {
+    pub done: Vec<Entry>,
+    /// The next to be redone is last.
+    undone: Vec<Entry>,
+    serial: u64,
+    memory: u64,
+}
+
+impl Edits {
+    /// Replaces all edits after the first `kept`.
+    pub fn add(&mut self, kept: usize, generation: Generations, edit: Edit, continues: bool) {
+        for entry in self.done.drain(kept..).chain(self.undone.drain(..)) {
+            self.memory -= entry.edit.memory().0;
+        }
+        self.memory += edit.memory().0;
+        self.serial += 1;
+        self.done.push(Entry { generation, edit, continues, serial: self.serial });
+    }
+
+    /// Whether an edit now, after `edits` others, could be undone along with the last of those.
+    pub fn can_continue(&self, edits: usize, generation: &Generations) -> bool {
+        edits == self.done.len()
+            && self.undone.is_empty()
+            && self.done.last().is_some_and(|it| it.generation == *generation)
+    }
+
+    /// Returns the generation of what was undone.
+    pub fn undo(&mut self) -> Option<Generations> {
+        let first = self.done.iter().rposition(|entry| !entry.continues)?;
+        self.undone.extend(self.done.drain(first..).rev());
+        self.undone.last().map(|entry| entry.generation.clone())
+    }
+
+    /// Returns the generation of what was redone.
+    pub fn redo(&mut self) -> Option<Generations> {
+        self.done.push(self.undone.pop()?);
+        while let Some(entry) = self.undone.pop_if(|entry| entry.continues) {
+            self.done.push(entry);
+        }
+        self.done.last().map(|entry| entry.generation.clone())
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    /// Tells apart what the first `edits` have drawn, if they have.
+    pub fn last_drawing(&self, edits: usize) -> Option<u64> {
+        self.done[..edits].iter().rfind(|entry| entry.edit.is_drawing()).map(|entry| entry.serial)
+    }
+
+    pub fn memory(&self) -> Bytes {
+        Bytes(self.memory)
+    }
+}

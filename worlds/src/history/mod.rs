@@ -1,0 +1,303 @@
+//! Rewind: a run is its start and its edits, and snapshots only shorten the replay.
+
+mod budget;
+mod edits;
+mod keyframes;
+
+use edits::Edits;
+use keyframes::{Keyframes, Position};
+use warplife_engine::{Bytes, Control, Generations};
+
+use crate::{Edit, Error, Result, World};
+
+/// Steps beyond the depth are still retraced, by replay, up to this many.
+const MOST_STEPS: usize = 10_000;
+
+/// A way through a [`History`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// One step of so many generations.
+    By(Generations),
+    /// To a generation, forwards or backwards. Forwards, it is one step.
+    To(Generations),
+    /// Back by the last step, or by one generation if there is none.
+    Previous,
+    /// To the start, with the edits that were made there. Later ones are undone.
+    Reset,
+    /// To just before the last edit, which is taken out of the run.
+    Undo,
+    /// To just after the edit that was undone last, which is put back.
+    Redo,
+}
+
+/// A world and its past.
+///
+/// A generation always means the state after the edits that were made at it. Going forwards from
+/// the past repeats the later edits, and an edit in the past starts a new future.
+///
+/// ```
+/// use warplife_engine::Control;
+/// use warplife_worlds::{History, Move, Settings, life};
+///
+/// let mut history = History::new(life::KIND.create(Settings::default())?, 10)?;
+/// history.go(Move::By(30.into()), &Control::new())?;
+/// history.go(Move::To(7.into()), &Control::new())?;
+/// assert_eq!((history.world().generation(), history.end()), (7.into(), &30.into()));
+/// # Ok::<(), warplife_worlds::Error>(())
+/// ```
+pub struct History {
+    world: Box<dyn World>,
+    /// How many of the edits the world has had. `None` while it is in no state of the run.
+    applied: Option<usize>,
+    edits: Edits,
+    keyframes: Keyframes,
+    /// Where the latest steps began, in order.
+    steps: Vec<Generations>,
+    depth: usize,
+    end: Generations,
+    goal: Option<Generations>,
+    /// For the world and its past together, and the past's part of that.
+    limit: Bytes,
+    budget: Bytes,
+}
+
+impl History {
+    /// The most steps that can be asked to come back at once.
+    pub const DEEPEST: usize = MOST_STEPS;
+
+    /// The last `depth` steps will come back without replay, as far as the world's memory limit,
+    /// which is now for both, has room.
+    pub fn new(world: Box<dyn World>, depth: usize) -> Result<Self> {
+        let mut history = Self {
+            applied: Some(0),
+            edits: Edits::default(),
+            keyframes: Keyframes::new(&*world),
+            steps: Vec::new(),
+            depth,
+            end: world.generation(),
+            goal: None,
+            limit: world.settings().options.memory,
+            budget: Bytes(0),
+            world,
+        };
+        history.set_depth(depth).map(|()| history)
+    }
+
+    /// The world, where it stands now.
+    pub fn world(&self) -> &dyn World {
+        &*self.world
+    }
+
+    /// The first generation of the run.
+    pub fn start(&self) -> &Generations {
+        self.keyframes.start()
+    }
+
+    /// The latest generation that the run has reached.
+    pub fn end(&self) -> &Generations {
+        &self.end
+    }
+
+    /// Where a move that was cancelled, or failed, was going.
+    pub fn goal(&self) -> Option<&Generations> {
+        self.goal.as_ref()
+    }
+
+    /// The generation of each edit, in order.
+    pub fn edited_at(&self) -> impl Iterator<Item = &Generations> {
+        self.edits.done.iter().map(|entry| &entry.generation)
+    }
+
+    /// Whether [`Move::Redo`] would do anything.
+    pub fn can_redo(&self) -> bool {
+        self.edits.can_redo()
+    }
+
+    /// A number that stands for all that has been drawn in the run, if anything has.
+    pub fn drawing(&self) -> Option<u64> {
+        self.edits.last_drawing(self.edits.done.len())
+    }
+
+    /// The same for what has been drawn up to the world's state.
+    pub fn drawing_so_far(&self) -> Option<u64> {
+        self.edits.last_drawing(self.applied?)
+    }
+
+    /// Makes a move. After a cancel or an error, the world stands at a whole generation of the run.
+    pub fn go(&mut self, way: Move, control: &Control) -> Result<()> {
+        self.aim(way).and_then(|()| self.resume(control))
+    }
+
+    /// Does the quick part of a move, and leaves the replay to [`History::resume`].
+    pub fn aim(&mut self, way: Move) -> Result<()> {
+        let here = self.world.generation();
+        let is_step = matches!(way, Move::By(_) | Move::To(_));
+        self.goal = None;
+        self.steps.truncate(self.steps.partition_point(|step| *step < here));
+        let goal = match way {
+            Move::By(count) => Some((here.as_biguint() + count.as_biguint()).into()),
+            Move::To(goal) if goal < *self.start() => {
+                return Err(Error::BeforeTheStart(self.start().clone()));
+            }
+            Move::To(goal) => Some(goal),
+            Move::Previous => self.take_last_step(&here),
+            Move::Reset => Some(self.reset()),
+            Move::Undo => self
+                .edits
+                .undo()
+                .inspect(|generation| self.fork_at(generation, self.edits.done.len())),
+            Move::Redo => {
+                let before = self.edits.done.len();
+                self.edits.redo().inspect(|generation| self.fork_at(generation, before))
+            }
+        };
+        let Some(goal) = goal else { return Ok(()) };
+        if is_step && goal > here {
+            self.steps.push(here.clone());
+        } else if is_step && goal < here {
+            self.steps.clear();
+        }
+        if self.steps.len() > 2 * MOST_STEPS {
+            self.steps.drain(..MOST_STEPS);
+        }
+
+        let departure = self.position().filter(|_| goal != here);
+        departure.into_iter().for_each(|position| self.keyframes.add(position, &*self.world));
+        let best = self.keyframes.best_for(&goal);
+        if self.position().is_none_or(|position| position.generation > goal || position < *best) {
+            self.restore(&goal)?;
+        }
+        self.goal = Some(goal);
+        self.thin()
+    }
+
+    /// Goes on to the [`History::goal`].
+    pub fn resume(&mut self, control: &Control) -> Result<()> {
+        let Some(goal) = self.goal.clone() else { return Ok(()) };
+        // A replay keeps the last steps that it passes, so that those come back at once.
+        let here = self.world.generation();
+        let passed: Vec<_> = self
+            .recent_steps()
+            .iter()
+            .filter(|&step| here < *step && *step < goal)
+            .cloned()
+            .collect();
+        for step in passed {
+            self.replay_to(&step, control)?;
+            self.keep()?;
+        }
+        self.replay_to(&goal, control)?;
+        self.goal = None;
+        Ok(())
+    }
+
+    /// Changes the world. If that fails, its past and its future stay as they were. An edit that
+    /// `continues` the one before, as the parts of a stroke do, is undone along with it.
+    pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<()> {
+        self.goal = None;
+        let parameters = self.world.parameters();
+        if let Edit::Set { name, .. } = &edit
+            && parameters.iter().any(|it| it.name == name && !it.decides_the_future)
+        {
+            return self.with_room(|world| world.edit(&edit));
+        }
+        self.recover_if_lost()?;
+        let (generation, edits) = (self.world.generation(), self.applied.unwrap_or(0));
+        let continues = continues && self.edits.can_continue(edits, &generation);
+        if !continues {
+            self.keep()?;
+        }
+        self.with_room(|world| world.edit(&edit))?;
+        if !edit.is_drawing() && self.world.parameters() == parameters {
+            return Ok(());
+        }
+        self.fork_at(&generation, edits);
+        self.edits.add(edits, generation, edit, continues);
+        self.applied = Some(edits + 1);
+        Ok(())
+    }
+
+    /// For a world that has panicked: goes back to the latest snapshot that is not past it.
+    pub fn recover(&mut self) -> Result<()> {
+        (self.goal, self.applied) = (None, None);
+        self.recover_if_lost()
+    }
+
+    fn recover_if_lost(&mut self) -> Result<()> {
+        if self.applied.is_none() { self.restore(&self.world.generation()) } else { Ok(()) }
+    }
+
+    fn position(&self) -> Option<Position> {
+        Some(Position { generation: self.world.generation(), edits: self.applied? })
+    }
+
+    fn restore(&mut self, generation: &Generations) -> Result<()> {
+        self.keyframes.restore(generation, &mut self.world)?;
+        self.applied = Some(self.keyframes.best_for(generation).edits);
+        Ok(())
+    }
+
+    fn keep(&mut self) -> Result<()> {
+        self.position().into_iter().for_each(|position| self.keyframes.add(position, &*self.world));
+        self.thin()
+    }
+
+    fn recent_steps(&self) -> &[Generations] {
+        &self.steps[self.steps.len().saturating_sub(self.depth)..]
+    }
+
+    fn take_last_step(&mut self, here: &Generations) -> Option<Generations> {
+        if self.steps.is_empty() {
+            let run =
+                u64::try_from(here.as_biguint() - self.start().as_biguint()).unwrap_or(u64::MAX);
+            let counts = (1..=run.min(self.depth as u64 + 1)).rev();
+            self.steps.extend(counts.map(|count| Generations::from(here.as_biguint() - count)));
+        }
+        self.steps.pop()
+    }
+
+    fn reset(&mut self) -> Generations {
+        let start = self.start().clone();
+        while self.edits.done.last().is_some_and(|entry| entry.generation > start) {
+            self.edits.undo();
+        }
+        self.fork_at(&start, self.edits.done.len());
+        start
+    }
+
+    /// Forgets all that came after a state of the run.
+    fn fork_at(&mut self, generation: &Generations, edits: usize) {
+        let fork = Position { generation: generation.clone(), edits };
+        self.keyframes.truncate(&fork);
+        self.steps.truncate(self.steps.partition_point(|step| step < generation));
+        self.applied =
+            self.position().filter(|position| *position <= fork).map(|position| position.edits);
+        self.end = fork.generation;
+    }
+
+    fn replay_to(&mut self, goal: &Generations, control: &Control) -> Result<()> {
+        while let Some(applied) = self.applied
+            && let Some(entry) =
+                self.edits.done.get(applied).filter(|entry| entry.generation <= *goal)
+        {
+            let (generation, edit) = (entry.generation.clone(), entry.edit.clone());
+            self.advance_to(&generation, control)?;
+            self.with_room(|world| world.edit(&edit))?;
+            self.applied = Some(applied + 1);
+        }
+        self.advance_to(goal, control)
+    }
+
+    fn advance_to(&mut self, goal: &Generations, control: &Control) -> Result<()> {
+        let outcome = self.with_room(|world| {
+            while world.generation() < *goal {
+                let count = Generations::from(goal.as_biguint() - world.generation().as_biguint());
+                world.advance(&count.min(Generations::pow2(1023)), control)?;
+            }
+            Ok(())
+        });
+        self.end = self.world.generation().max(self.end.clone());
+        outcome
+    }
+}

@@ -1,0 +1,26 @@
+//! Life in a save file. `docs/formats.md` has the layout.
+
+use std::io::{self, Read, Write};
+
+use warplife_engine::{Density, Options, Size, Universe};
+
+use super::{Life, Sowing};
+
+impl Life {
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Sowing { seed, density, patch } = self.sowing;
+        let density = density.map_or(-1.0, Density::as_percent).to_bits();
+        let (width, height) = patch.map_or((0, 0), |size| (size.width(), size.height()));
+        out.write_all([seed, density, width, height].map(u64::to_le_bytes).as_flattened())?;
+        self.universe.write_state(out)
+    }
+
+    pub(super) fn read(input: &mut dyn Read, options: &Options) -> io::Result<Self> {
+        let mut numbers = [[0; 8]; 4];
+        input.read_exact(numbers.as_flattened_mut())?;
+        let [seed, density, width, height] = numbers.map(u64::from_le_bytes);
+        let density = Density::percent(f64::from_bits(density)).ok();
+        let sowing = Sowing { seed, density, patch: Size::new(width, height).ok() };
+        Ok(Self { universe: Universe::read_state(input, options)?, sowing })
+    }
+}

@@ -1,0 +1,166 @@
+//! `.wl`, the save file of every world. `docs/formats.md` has the layout.
+
+mod chunks;
+
+use std::fs::File;
+use std::io::{self, Cursor, ErrorKind, Read, Write};
+use std::path::Path;
+
+use chunks::{ChunkReader, ChunkWriter, cut_short, damaged};
+use warplife_engine::{PatternFile, printable};
+
+use crate::{Error, Result, World};
+
+/// As in PNG, a transfer as text changes it.
+const SIGNATURE: [u8; 8] = *b"\x89WLF\r\n\x1A\n";
+const VERSION: u32 = 1;
+
+/// Whether the name ends in `.wl`.
+pub fn is_save_name(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wl"))
+}
+
+/// Writes a save file. Opening it and going on equals never having stopped.
+///
+/// ```
+/// use std::io::Cursor;
+/// use warplife_worlds::{Input, Registry, Settings, life, write_save};
+///
+/// let registry = Registry::new([life::KIND]);
+/// let world = registry.create("life", Settings::default())?;
+/// let mut bytes = Vec::new();
+/// write_save(&*world, &mut bytes)?;
+///
+/// let Input::Save(file) = Input::from_reader(Cursor::new(bytes), "soup.wl")? else { panic!() };
+/// assert_eq!(registry.resume(file, &Default::default())?.seed(), world.seed());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn write_save(world: &dyn World, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(&head(VERSION))?;
+    let mut chunks = ChunkWriter::new(out);
+    chunks.write_all(&[world.name().len() as u8])?;
+    chunks.write_all(world.name().as_bytes())?;
+    world.write_state(&mut chunks)?;
+    chunks.finish()
+}
+
+/// The version has a checksum of its own, so that damage is not taken for a newer file.
+fn head(version: u32) -> Vec<u8> {
+    let start = [&SIGNATURE[..], &version.to_le_bytes()].concat();
+    [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
+}
+
+/// A file of either sort, told apart by its content.
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
+pub enum Input {
+    /// Cells for a new world: see [`Settings::pattern`](crate::Settings::pattern).
+    Pattern(PatternFile),
+    /// A whole world: see [`Registry::resume`](crate::Registry::resume).
+    Save(SaveFile),
+}
+
+impl Input {
+    /// Opens a file and reads its header.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let file =
+            File::open(path).map_err(|error| warplife_engine::Error::reading(&name, error))?;
+        Self::from_reader(file, &name)
+    }
+
+    /// Reads from any source. Error messages call it `name`.
+    pub fn from_reader(mut source: impl Read + Send + 'static, name: &str) -> Result<Self> {
+        let mut start = Vec::new();
+        let read = source.by_ref().take(head(VERSION).len() as u64).read_to_end(&mut start);
+        read.map_err(|error| warplife_engine::Error::reading(name, error))?;
+
+        let alike = start.iter().zip(SIGNATURE).filter(|&(&own, usual)| own == usual).count();
+        if alike >= start.len().clamp(1, 4) || start.is_empty() && is_save_name(name) {
+            let file = SaveFile::new(&start, Box::new(source), name);
+            return file.map(Self::Save).map_err(|error| fault(name, error));
+        }
+        match PatternFile::from_reader(Cursor::new(start).chain(source), name) {
+            Err(warplife_engine::Error::Pattern { .. }) if is_save_name(name) => Err(fault(
+                name,
+                io::Error::other("this is not a warplife save file, or it is damaged"),
+            )),
+            pattern => Ok(Self::Pattern(pattern?)),
+        }
+    }
+}
+
+/// A save file whose header has been read. Reading it gives the world's state, already checked.
+pub struct SaveFile {
+    name: String,
+    version: u32,
+    world: String,
+    chunks: ChunkReader,
+}
+
+impl SaveFile {
+    pub(crate) fn new(start: &[u8], rest: Box<dyn Read + Send>, name: &str) -> io::Result<Self> {
+        let Some(&[.., a, b, c, d, _, _, _, _]) = start.first_chunk::<16>() else {
+            return Err(cut_short());
+        };
+        let version = u32::from_le_bytes([a, b, c, d]);
+        if start != head(version) || version == 0 {
+            return Err(damaged("its header is wrong"));
+        } else if version > VERSION {
+            return Err(io::Error::other(format!(
+                "the file is from a newer warplife: its version is {version}, and this one reads up to {VERSION}"
+            )));
+        }
+        let (mut chunks, mut len) = (ChunkReader::new(rest, start.len() as u64), [0]);
+        chunks.read_exact(&mut len)?;
+        let mut world = vec![0; len[0].into()];
+        chunks.read_exact(&mut world)?;
+        Ok(Self {
+            name: name.into(),
+            version,
+            world: String::from_utf8_lossy(&world).into(),
+            chunks,
+        })
+    }
+
+    /// The name of its kind of world.
+    pub fn world(&self) -> &str {
+        &self.world
+    }
+
+    /// The version of the format that it was written in.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    pub(crate) fn finish(&mut self) -> io::Result<()> {
+        match self.chunks.read(&mut [0])? {
+            0 => Ok(()),
+            _ => Err(damaged("there is more after the world")),
+        }
+    }
+
+    pub(crate) fn fault(&self, error: io::Error) -> Error {
+        fault(&self.name, error)
+    }
+}
+
+impl Read for SaveFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.chunks.read(buffer)
+    }
+}
+
+fn fault(name: &str, error: io::Error) -> Error {
+    let cause = match error.downcast::<warplife_engine::Error>() {
+        Ok(error) => return error.into(),
+        Err(error) if error.raw_os_error().is_some() => {
+            return warplife_engine::Error::reading(name, error).into();
+        }
+        // The checksums held, so it was written like this.
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            damaged("the world is incomplete")
+        }
+        Err(error) => error,
+    };
+    Error::Save { name: printable(name), cause: printable(&cause.to_string()) }
+}
