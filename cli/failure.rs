@@ -4,7 +4,7 @@ use std::error::Error as _;
 use std::io;
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::ContextKind;
 use warplife_engine as engine;
 use warplife_worlds as worlds;
 
@@ -54,7 +54,7 @@ fn advice(error: &engine::Error) -> &'static str {
 }
 
 pub fn report_parse_error(error: &clap::Error) -> ExitCode {
-    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+    if !error.use_stderr() {
         error.exit();
     }
     match error.get(ContextKind::InvalidArg).zip(error.source()) {

@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use warplife_engine::{Comment, CommentKind, Format, Options, Universe};
+use warplife_engine::{Comment, CommentKind, Format, Options, Topology, Universe};
+use warplife_worlds::{Input, Registry, World};
 
 use crate::progress;
 use crate::terminal::{grouped, labelled, print, say};
-use crate::world_flags::open_pattern;
+use crate::world_flags::open_input;
 
 #[derive(Args)]
 pub struct Flags {
-    /// A pattern file, or - for standard input
+    /// A pattern or .wl file, or - for standard input
     file: PathBuf,
 
     /// Print one JSON object instead
@@ -22,13 +23,58 @@ pub struct Flags {
     json: bool,
 }
 
-pub fn run(flags: &Flags) -> Result<ExitCode> {
-    let file = open_pattern(&flags.file)?;
-    let format = file.format();
-    let pattern = progress::spinner("reading", || Universe::load(file, &Options::default()))?;
-    pattern.warnings().iter().for_each(|warning| say(format!("warning: {warning}")));
-    print(if flags.json { as_json(&pattern, format) } else { as_text(&pattern, format) })?;
+pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
+    let description = match open_input(&flags.file)? {
+        Input::Pattern(file) => {
+            let format = file.format();
+            let pattern =
+                progress::spinner("reading", || Universe::load(file, &Options::default()))?;
+            pattern.warnings().iter().for_each(|warning| say(format!("warning: {warning}")));
+            if flags.json { as_json(&pattern, format) } else { as_text(&pattern, format) }
+        }
+        Input::Save(file) => {
+            let version = file.version();
+            let world =
+                progress::spinner("reading", || registry.resume(file, &Options::default()))?;
+            if flags.json { save_as_json(&*world, version) } else { save_as_text(&*world, version) }
+        }
+    };
+    print(description)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn parameters(world: &dyn World) -> impl Iterator<Item = (&'static str, String)> {
+    let deciding = world.parameters().into_iter().filter(|it| it.decides_the_future);
+    deciding.map(|parameter| (parameter.name, parameter.value))
+}
+
+fn save_as_json(world: &dyn World, version: u32) -> String {
+    let mut info = json!({
+        "format": "wl",
+        "version": version,
+        "world": world.name(),
+        "grid": if world.size().is_some() { "torus" } else { "plane" },
+        "width": world.size().map(|size| size.width()),
+        "height": world.size().map(|size| size.height()),
+        "generation": world.generation().to_string(),
+        "population": world.population().to_string(),
+        "seed": world.seed().to_string(),
+    });
+    parameters(world).for_each(|(name, value)| info[name] = value.into());
+    info.to_string()
+}
+
+fn save_as_text(world: &dyn World, version: u32) -> String {
+    let mut lines =
+        vec![("format", format!("save file, version {version}")), ("world", world.name().into())];
+    lines.extend(parameters(world));
+    lines.extend([
+        ("grid", world.size().map_or(Topology::Plane, Topology::Torus).to_string()),
+        ("generation", grouped(world.generation())),
+        ("population", grouped(world.population())),
+        ("seed", world.seed().to_string()),
+    ]);
+    labelled(&lines)
 }
 
 fn as_json(pattern: &Universe, format: Format) -> String {

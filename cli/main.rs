@@ -1,6 +1,7 @@
 //! The `warplife` command: flags in, reports out.
 
 mod bench;
+mod checkpoint;
 mod failure;
 mod info;
 mod interrupt;
@@ -9,6 +10,7 @@ mod progress;
 mod report;
 mod run;
 mod terminal;
+mod view;
 mod world_flags;
 
 use std::process::ExitCode;
@@ -18,25 +20,30 @@ use warplife_worlds::{Registry, life};
 
 const EXAMPLES: &str = "\
 Examples:
+  warplife --size 16384
+  warplife gun.rle
   warplife run --size 16384 -g 1000
   warplife run --size 1920x1080 --seed 7 -g 500 -o soup.png
   warplife run gun.rle -g 2^100 -o far.mc
   warplife info far.mc
   warplife bench";
 
-/// A very fast Game of Life.
+/// A very fast Game of Life. Without a command, it opens a window.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    view: view::Flags,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Advance random cells or a pattern file, and report or save the result
     Run(Box<run::Flags>),
-    /// Describe a pattern file
+    /// Describe a pattern or .wl file
     Info(info::Flags),
     /// Measure throughput by size, instruction set and threads
     Bench(bench::Flags),
@@ -49,9 +56,10 @@ fn main() -> ExitCode {
     };
     let registry = Registry::new([life::KIND]);
     let outcome = match cli.command {
-        Command::Run(flags) => run::run(&flags, &registry),
-        Command::Info(flags) => info::run(&flags),
-        Command::Bench(flags) => bench::run(&flags),
+        None => view::run(&cli.view, registry),
+        Some(Command::Run(flags)) => run::run(&flags, &registry),
+        Some(Command::Info(flags)) => info::run(&flags, &registry),
+        Some(Command::Bench(flags)) => bench::run(&flags),
     };
     outcome.unwrap_or_else(|error| failure::report(&error))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use warplife_engine::raster::{Scale, Viewport};
 use warplife_engine::{Format, InvalidValue, OutputFile, Region};
-use warplife_worlds::{World, write_png};
+use warplife_worlds::{World, is_save_name, write_png, write_save};
 
 use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
@@ -20,7 +20,7 @@ const LONGEST_SIDE: u32 = 4096;
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Save the result as .rle, .mc or .cells, each also with .gz, or as .png; - is standard output
+    /// Save the result as .rle, .mc or .cells, each also with .gz, or as .png or .wl; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
@@ -41,6 +41,7 @@ pub struct OutputFlags {
 enum Content {
     Pattern(Format),
     Picture,
+    Save,
 }
 
 impl Content {
@@ -51,12 +52,13 @@ impl Content {
 
     fn of_path(path: &Path) -> Option<Self> {
         let is_picture = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-        is_picture.then_some(Self::Picture).or(Format::of_path(path).map(Self::Pattern))
+        let own = is_picture.then_some(Self::Picture).or(is_save_name(path).then_some(Self::Save));
+        own.or(Format::of_path(path).map(Self::Pattern))
     }
 
     fn names(prefix: &str) -> String {
         let names = Format::ALL.iter().map(|format| format!("{prefix}{}", format.ending()));
-        format!("{} or {prefix}png", names.collect::<Vec<_>>().join(", "))
+        format!("{}, {prefix}png or {prefix}wl", names.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -123,26 +125,15 @@ impl Output<'_> {
         interrupts: &Interrupts,
     ) -> Result<String> {
         let name = self.path.display();
-        let refusal = match self.content {
-            Content::Pattern(format) => match world.check_format(format) {
-                Ok(()) => {
-                    self.write_with(interrupts, |out| world.write_pattern(format, out))?;
-                    if format.unpacked() == Format::Plaintext {
-                        say("warning: plaintext holds no rule, grid, position or generation");
-                    }
-                    return Ok(name.to_string());
+        let refusal = match self.write_if_it_fits(world, interrupts)? {
+            Ok(saved) => {
+                if matches!(self.content, Content::Pattern(it) if it.unpacked() == Format::Plaintext)
+                {
+                    say("warning: plaintext holds no rule, grid, position or generation");
                 }
-                Err(error) => error.to_string(),
-            },
-            Content::Picture => match self.viewport(world) {
-                Ok(viewport) => {
-                    self.write_with(interrupts, |out| write_png(world, &viewport, out))?;
-                    let (width, height, scale) =
-                        (viewport.width(), viewport.height(), viewport.scale());
-                    return Ok(format!("{name} ({width}x{height} pixels, at scale {scale})"));
-                }
-                Err(error) => error.to_string(),
-            },
+                return Ok(saved);
+            }
+            Err(refusal) => refusal,
         };
         if !has_advanced || world.check_format(Format::Macrocell).is_err() {
             bail!("cannot write {name}: {refusal}; use .mc");
@@ -153,9 +144,47 @@ impl Output<'_> {
         bail!("cannot write {name}: {refusal}; it is saved in {} instead", path.display())
     }
 
+    /// A checkpoint that fails leaves the one before it, and is no reason to end the run.
+    pub fn write_checkpoint(&self, world: &dyn World, interrupts: &Interrupts) -> Result<()> {
+        match self.write_if_it_fits(world, interrupts)? {
+            Ok(_) => Ok(()),
+            Err(refusal) => bail!("cannot write {}: {refusal}", self.path.display()),
+        }
+    }
+
+    /// What the summary should say about it, or why the format cannot hold the world.
+    fn write_if_it_fits(
+        &self,
+        world: &dyn World,
+        interrupts: &Interrupts,
+    ) -> Result<Result<String, String>> {
+        let name = self.path.display();
+        match self.content {
+            Content::Pattern(format) => match world.check_format(format) {
+                Ok(()) => self.write_with(interrupts, |out| world.write_pattern(format, out))?,
+                Err(error) => return Ok(Err(error.to_string())),
+            },
+            Content::Save => self.write_with(interrupts, |out| write_save(world, out))?,
+            Content::Picture => {
+                let viewport = match self.viewport(world) {
+                    Ok(viewport) => viewport,
+                    Err(error) => return Ok(Err(error.to_string())),
+                };
+                self.write_with(interrupts, |out| write_png(world, &viewport, out))?;
+                let (width, height, scale) =
+                    (viewport.width(), viewport.height(), viewport.scale());
+                return Ok(Ok(format!("{name} ({width}x{height} pixels, at scale {scale})")));
+            }
+        }
+        Ok(Ok(name.to_string()))
+    }
+
+    pub fn is_stream(&self) -> bool {
+        self.path == "-" || OutputFile::is_stream(self.path)
+    }
+
     fn unused_macrocell_name(&self) -> PathBuf {
-        let is_stream = self.path == "-" || OutputFile::is_stream(self.path);
-        let mut stem = if is_stream { "warplife".into() } else { self.path.to_owned() };
+        let mut stem = if self.is_stream() { "warplife".into() } else { self.path.to_owned() };
         if stem.extension().is_some_and(|ending| ending == "gz") {
             stem.set_extension("");
         }

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use warplife_engine::{Control, Generations, printable};
-use warplife_worlds::World;
 
 use crate::terminal::{duration, rounded};
 
@@ -16,12 +15,8 @@ const QUIET: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 const STEPS: u64 = 1000;
 
-/// Advances under a bar with the rate and the time left.
-pub fn advance(
-    world: &mut dyn World,
-    count: &Generations,
-    control: &Control,
-) -> (warplife_worlds::Result<()>, Duration) {
+/// Does work that advances by `count` under a bar with the rate and the time left.
+pub fn bar<T>(count: &Generations, control: &Control, work: impl FnOnce() -> T) -> T {
     let total = count.to_f64();
     let mut pace = Pace::default();
     let start = Instant::now();
@@ -42,10 +37,7 @@ pub fn advance(
             }
         }
     };
-    show("[{bar:12}] {percent:>3}%  {wide_msg}", update, || {
-        let start = Instant::now();
-        (world.advance(count, control), start.elapsed())
-    })
+    show("[{bar:12}] {percent:>3}%  {wide_msg}", update, work)
 }
 
 /// The recent rate, since a run may speed up or slow down by orders of magnitude.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Context;
+pub use warplife_engine::grouped;
 use warplife_engine::printable;
 
 /// One line on standard error. It may hold users' text, so control characters are spelled out.
@@ -23,13 +24,6 @@ pub fn labelled(lines: &[(&str, String)]) -> String {
         format!("{label:<14}{}", printable(value)).trim_end().to_owned()
     };
     lines.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
 }
 
 /// Three significant digits and a word, as in `12.3 billion`.

@@ -1,21 +1,22 @@
 //! The flags that say which world to make.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
 use warplife_engine::{
-    Bytes, Density, Engine, InvalidValue, Options, PatternFile, Rule, Simd, Size, Threads, Topology,
+    Bytes, Density, Engine, InvalidValue, Options, Rule, Simd, Size, Threads, Topology,
 };
-use warplife_worlds::{Registry, Settings, World};
+use warplife_worlds::{Edit, Input, Registry, SaveFile, Settings, World, life};
 
 use crate::failure::WrongFlags;
 
 #[derive(Args)]
 #[command(next_help_heading = "World options")]
 pub struct WorldFlags {
-    /// A pattern (RLE, macrocell or plaintext), or - for standard input [default: a random torus]
+    /// A pattern (RLE, macrocell or plaintext), a .wl file, or - for standard input [default: a random torus]
     #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
 
@@ -55,9 +56,9 @@ pub struct WorldFlags {
     #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true)]
     memory: Option<Bytes>,
 
-    /// The kind of world
-    #[arg(long, value_name = "NAME", default_value = "life")]
-    world: String,
+    /// The kind of world [default: life]
+    #[arg(long, value_name = "NAME")]
+    world: Option<String>,
 }
 
 impl WorldFlags {
@@ -69,8 +70,39 @@ impl WorldFlags {
         settings.seed = self.seed;
         settings.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
         settings.options = self.options();
-        settings.pattern = self.file.as_deref().map(open_pattern).transpose()?;
-        Ok(registry.create(&self.world, settings)?)
+        match self.file.as_deref().map(open_input).transpose()? {
+            Some(Input::Save(file)) => return self.resume(file, settings, registry),
+            Some(Input::Pattern(pattern)) => settings.pattern = Some(pattern),
+            None => {}
+        }
+        Ok(registry.create(self.world.as_deref().unwrap_or(life::KIND.name()), settings)?)
+    }
+
+    /// Flags may repeat what the file says, so that one command both starts and continues a run.
+    fn resume(
+        &self,
+        file: SaveFile,
+        asked: Settings,
+        registry: &Registry,
+    ) -> Result<Box<dyn World>> {
+        let contradiction = |flag: &str, own: &dyn Display| {
+            WrongFlags(format!("{flag} contradicts the save file, which has {own}"))
+        };
+        if self.world.as_ref().is_some_and(|name| !name.eq_ignore_ascii_case(file.world())) {
+            bail!(contradiction("--world", &format!("the world {}", file.world())));
+        }
+        let mut world = registry.resume(file, &asked.options)?;
+        let grid = world.settings().topology.unwrap_or(Topology::Plane);
+        if asked.topology.is_some_and(|asked| asked != grid) {
+            let flag = if self.size.is_some() { "--size" } else { "--rule" };
+            bail!(contradiction(flag, &format!("the {grid}")));
+        } else if asked.seed.is_some_and(|seed| seed != world.seed()) {
+            bail!(contradiction("--seed", &format!("the seed {}", world.seed())));
+        }
+        if let Some(rule) = asked.rule {
+            world.edit(&Edit::Set { name: "rule".into(), value: rule.to_string() })?;
+        }
+        Ok(world)
     }
 
     fn topology(&self) -> Result<Option<Topology>> {
@@ -96,12 +128,8 @@ impl WorldFlags {
     }
 }
 
-pub fn open_pattern(path: &Path) -> warplife_engine::Result<PatternFile> {
-    if path == "-" {
-        PatternFile::from_reader(io::stdin(), "standard input")
-    } else {
-        PatternFile::open(path)
-    }
+pub fn open_input(path: &Path) -> warplife_worlds::Result<Input> {
+    if path == "-" { Input::from_reader(io::stdin(), "standard input") } else { Input::open(path) }
 }
 
 pub fn parse_simd(text: &str) -> Result<Simd, InvalidValue> {

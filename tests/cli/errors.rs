@@ -86,3 +86,24 @@ fn control_characters_never_reach_the_terminal() {
         assert!(!run.get_output().stderr.contains(&0x1B), "{flags:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_it_names_the_fix_and_the_run_command() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("--size 64 --history 3");
+    let output = command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+    assert!(
+        message.contains(if cfg!(feature = "gui") { "DISPLAY" } else { "feature gui" }),
+        "{message}"
+    );
+    sandbox.run(message.trim_end().split_once(": warplife ").unwrap().1).success();
+    sandbox.assert_error("--history -1", 2, &["--history", "0 to 10000"]);
+}

@@ -10,3 +10,4 @@ mod jumps;
 mod output;
 mod run;
 mod sandbox;
+mod saves;

@@ -1,0 +1,210 @@
+//! Opening, saving and quitting, so that no drawing is lost unasked.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use warplife_engine::OutputFile;
+
+use super::{App, Field};
+use crate::picture::{BACKGROUND, Colour};
+use crate::runner::{Request, Source};
+use crate::words::file_name;
+
+/// Something that would lose the present world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    Quit,
+    Replace(Source),
+}
+
+/// What a file's name is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    /// With what is to happen afterwards.
+    Save(Option<Intent>),
+    Screenshot(View),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub size: [u32; 2],
+    pub pixels: Vec<Colour>,
+}
+
+pub enum Dialog {
+    Help,
+    Unsaved(Intent),
+    Failed(String),
+    /// For a desktop that has no file dialog. `replaces` is the name that has been warned about.
+    FileName {
+        purpose: Purpose,
+        field: Field,
+        replaces: Option<PathBuf>,
+    },
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Save(_) => "Save",
+            Self::Screenshot(_) => "Save the view",
+        }
+    }
+
+    /// Names and endings. The first ending is the usual one.
+    pub fn kinds(&self) -> &'static [(&'static str, &'static [&'static str])] {
+        match self {
+            Self::Open => &[
+                ("Worlds and patterns", &["wl", "rle", "mc", "cells", "gz"]),
+                ("All files", &["*"]),
+            ],
+            Self::Save(_) => &[
+                ("warplife", &["wl"]),
+                ("RLE", &["rle"]),
+                ("Macrocell", &["mc"]),
+                ("Plaintext", &["cells"]),
+            ],
+            Self::Screenshot(_) => &[("PNG", &["png"])],
+        }
+    }
+
+    /// A file that is to be written gets the usual ending if it has none.
+    fn complete(&self, path: PathBuf) -> PathBuf {
+        if *self == Self::Open || path.extension().is_some() {
+            path
+        } else {
+            path.with_extension(self.kinds()[0].1[0])
+        }
+    }
+}
+
+impl App {
+    pub fn has_unsaved_drawing(&self) -> bool {
+        self.is_drawing_unseen
+            || self.status.drawing.is_some_and(|it| Some(it) != self.saved_drawing)
+    }
+
+    pub fn intend(&mut self, intent: Intent) {
+        if self.is_saving {
+            self.after_saving = Some(intent);
+        } else if self.has_unsaved_drawing() {
+            self.dialog = Some(Dialog::Unsaved(intent));
+        } else {
+            self.carry_out(intent);
+        }
+    }
+
+    pub fn carry_out(&mut self, intent: Intent) {
+        self.notice = None;
+        match intent {
+            Intent::Quit => self.wishes.quit = true,
+            Intent::Replace(source) => self.runner.send(Request::Replace(source)),
+        }
+    }
+
+    /// The folder of the file that was last opened or saved, and a name that replaces no pattern.
+    pub fn suggestion(&self, purpose: &Purpose) -> PathBuf {
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or("".as_ref());
+        let name = self.name();
+        let stem = name.split('.').next().unwrap_or_default();
+        folder.join(match purpose {
+            Purpose::Open => String::new(),
+            Purpose::Save(_) => format!("{stem}.wl"),
+            Purpose::Screenshot(_) => {
+                format!("{stem}-{:.30}.png", self.status.generation.to_string())
+            }
+        })
+    }
+
+    pub fn ask_for_a_name(&mut self, purpose: Purpose) {
+        let field = Field {
+            text: self.suggestion(&purpose).display().to_string(),
+            wants_focus: true,
+            problem: None,
+        };
+        self.dialog = Some(Dialog::FileName { purpose, field, replaces: None });
+    }
+
+    pub fn use_typed_name(&mut self) {
+        let Some(Dialog::FileName { purpose, field, replaces }) = &mut self.dialog else { return };
+        let typed = field.text.trim();
+        let home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = purpose.complete(home.unwrap_or(typed.into()));
+        if typed.is_empty() {
+            (field.problem, field.wants_focus) = (Some("type the name of a file".into()), true);
+        } else if *purpose != Purpose::Open && path.exists() && replaces.as_ref() != Some(&path) {
+            field.problem =
+                Some(format!("{} exists; confirm again to replace it", file_name(&path)));
+            (*replaces, field.wants_focus) = (Some(path), true);
+        } else if let Some(Dialog::FileName { purpose, .. }) = self.dialog.take() {
+            self.use_file(purpose, path);
+        }
+    }
+
+    /// For a name from the desktop's dialog, which has asked about replacing that name only.
+    pub fn use_chosen_name(&mut self, purpose: Purpose, chosen: PathBuf) {
+        let path = purpose.complete(chosen.clone());
+        if path == chosen {
+            return self.use_file(purpose, path);
+        }
+        let field = Field { text: path.display().to_string(), ..Field::default() };
+        self.dialog = Some(Dialog::FileName { purpose, field, replaces: None });
+        self.use_typed_name();
+    }
+
+    fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Open => self.intend(Intent::Replace(Source::File(path))),
+            Purpose::Save(_) if self.is_saving => self.complain("another save is still under way"),
+            Purpose::Save(then) => {
+                (self.is_saving, self.after_saving) = (true, then);
+                self.runner.send(Request::Save(path));
+            }
+            Purpose::Screenshot(_)
+                if path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("png")) =>
+            {
+                self.complain(format!(
+                    "{} was not saved: end a picture's name with .png",
+                    file_name(&path)
+                ));
+            }
+            Purpose::Screenshot(view) => {
+                let name = file_name(&path);
+                let write = move || OutputFile::create(path)?.write(|out| view.write_png(out));
+                self.aside(write, move |app, outcome| match outcome {
+                    Ok(()) => app.tell(format!("Saved {name}")),
+                    Err(error) => app.complain(error.to_string()),
+                });
+            }
+        }
+    }
+
+    pub(super) fn note_saved(&mut self, path: PathBuf, run: u64, drawing: Option<u64>) {
+        self.tell(format!("Saved {}", file_name(&path)));
+        self.is_saving = false;
+        if run == self.status.run {
+            (self.file, self.saved_drawing) = (Some(path), drawing);
+        }
+        self.after_saving.take().into_iter().for_each(|intent| self.intend(intent));
+    }
+
+    /// The world as the window shows it, without the controls.
+    pub fn view(&self) -> View {
+        let size = self.camera.size();
+        let mut pixels = vec![BACKGROUND; size[0] as usize * size[1] as usize];
+        self.picture.show(&self.camera, &mut pixels, size[0] as usize);
+        View { size, pixels }
+    }
+}
+
+impl View {
+    fn write_png(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+}

@@ -1,0 +1,191 @@
+//! What is typed into the window, and what it means.
+
+use std::fmt::Display;
+
+use warplife_engine::{BigInt, Density, Generations, InvalidValue, Size, Topology};
+use warplife_worlds::{Edit, History, Move, Parameter, Settings};
+
+use super::{App, Intent};
+use crate::camera::Cell;
+use crate::runner::{Request, Soup, Source, Status};
+
+const USUAL_SIDE: u64 = 1024;
+
+/// A bad value stays as it was typed, with the problem beside it.
+#[derive(Default)]
+pub struct Field {
+    pub text: String,
+    pub problem: Option<String>,
+    pub wants_focus: bool,
+}
+
+impl Field {
+    fn set(&mut self, value: impl ToString) {
+        (self.text, self.problem) = (value.to_string(), None);
+    }
+
+    fn read<T, E: Display>(&mut self, parse: impl FnOnce(&str) -> Result<T, E>) -> Option<T> {
+        let value = parse(self.text.trim());
+        self.problem = value.as_ref().err().map(E::to_string);
+        value.ok()
+    }
+}
+
+#[derive(Default)]
+pub struct Fields {
+    pub is_torus: bool,
+    pub width: Field,
+    pub height: Field,
+    /// Left empty, it is the world's own.
+    pub density: Field,
+    pub seed: Field,
+    /// Why the world that those describe could not be made.
+    pub soup_problem: Option<String>,
+    /// Each with the parameter as it was when the field last followed it.
+    pub parameters: Vec<(Parameter, Field)>,
+    pub generation: Field,
+    pub place: Field,
+    pub depth: Field,
+}
+
+impl Fields {
+    pub fn of(status: &Status) -> Self {
+        let mut fields = Self::default();
+        fields.describe(status);
+        fields.depth.set(status.depth);
+        fields
+    }
+
+    /// Fills in the settings of a world that was not made from them.
+    pub fn describe(&mut self, Status { soup, space, is_drawable, .. }: &Status) {
+        let size = space.size.or(soup.patch);
+        self.is_torus = space.size.is_some();
+        self.width.set(size.map_or(USUAL_SIDE, Size::width));
+        self.height.set(size.map_or(USUAL_SIDE, Size::height));
+        let density = soup.density.or(is_drawable.then(Density::default));
+        self.density.set(density.map(|it| it.to_string()).unwrap_or_default());
+        self.seed.set(soup.seed);
+        self.soup_problem = None;
+    }
+
+    /// Shows each parameter's value anew when it has changed, as by a rewind.
+    pub fn follow(&mut self, status: &Status) {
+        self.parameters.truncate(status.parameters.len());
+        for (index, parameter) in status.parameters.iter().enumerate() {
+            if self.parameters.get(index).is_none_or(|(own, _)| own != parameter) {
+                let field = Field { text: parameter.value.clone(), ..Field::default() };
+                self.parameters.splice(
+                    index..self.parameters.len().min(index + 1),
+                    [(parameter.clone(), field)],
+                );
+            }
+        }
+    }
+
+    /// Where to explain that a request was refused.
+    pub fn that_asked(&mut self, request: &Request) -> Option<&mut Option<String>> {
+        match request {
+            Request::Edit(Edit::Set { name, .. }) => self
+                .parameters
+                .iter_mut()
+                .find(|(own, _)| own.name == name)
+                .map(|(_, field)| &mut field.problem),
+            Request::Replace(Source::Random(_)) => Some(&mut self.soup_problem),
+            Request::SetDepth(_) => Some(&mut self.depth.problem),
+            _ => None,
+        }
+    }
+
+    pub fn read_density(&mut self) -> Option<Option<Density>> {
+        self.density.read(|text| if text.is_empty() { Ok(None) } else { text.parse().map(Some) })
+    }
+
+    /// Every field is read, so that all problems show at once.
+    fn read_soup(&mut self, has_fresh_seed: bool) -> Option<Soup> {
+        let side = |what| {
+            move |text: &str| {
+                whole_number(text, 1, u64::MAX, what, "give a whole number of cells, 1 or more")
+            }
+        };
+        let (width, height) =
+            (self.width.read(side("a width")), self.height.read(side("a height")));
+        let density = self.read_density();
+        let size = width.zip(height).map(|(width, height)| Size::new(width, height));
+        self.soup_problem = size.clone().and_then(Result::err).map(|error| error.to_string());
+        let fresh = || Some(Settings::default().seed_or_fresh());
+        let typed = |text: &str| {
+            whole_number(text, 0, u64::MAX, "a seed", "use a whole number from 0 to 2^64 - 1")
+        };
+        let seed = if has_fresh_seed || self.seed.text.trim().is_empty() {
+            fresh()
+        } else {
+            self.seed.read(typed)
+        };
+
+        let (size, density, seed) = (size?.ok()?, density?, seed?);
+        self.seed.set(seed);
+        let (topology, patch) =
+            if self.is_torus { (size.into(), None) } else { (Topology::Plane, Some(size)) };
+        Some(Soup { topology: Some(topology), patch, density, seed })
+    }
+}
+
+/// It may be spelled as a number of generations is.
+fn whole_number(
+    text: &str,
+    least: u64,
+    most: u64,
+    what: &str,
+    how: &str,
+) -> Result<u64, InvalidValue> {
+    let number = text.parse::<Generations>().ok().and_then(|it| it.to_u64());
+    number
+        .filter(|it| (least..=most).contains(it))
+        .ok_or_else(|| InvalidValue::new(text, what, how))
+}
+
+fn place(text: &str) -> Result<Cell, InvalidValue> {
+    let coordinate = |text: &str| {
+        let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+        Some(BigInt::from(digits.parse::<Generations>().ok()?.as_biguint().clone()) * sign)
+    };
+    let parts: Vec<&str> = text.split([',', ' ']).filter(|part| !part.is_empty()).collect();
+    let cell = if let [x, y] = parts[..] { coordinate(x).zip(coordinate(y)) } else { None };
+    cell.ok_or_else(|| InvalidValue::new(text, "a place", "write x,y as in 100,-50 or 2^60,0"))
+}
+
+impl App {
+    pub fn make_soup(&mut self, has_fresh_seed: bool) {
+        match self.fields.read_soup(has_fresh_seed) {
+            Some(soup) => self.intend(Intent::Replace(Source::Random(soup))),
+            None => self.has_panel = true,
+        }
+    }
+
+    pub fn go_to_typed_generation(&mut self) {
+        let start = self.status.start.clone();
+        let goal = self.fields.generation.read(|text| match text.parse::<Generations>() {
+            Ok(goal) if goal < start => {
+                Err(warplife_worlds::Error::BeforeTheStart(start).to_string())
+            }
+            goal => goal.map_err(|error| error.to_string()),
+        });
+        goal.into_iter().for_each(|goal| self.go(Move::To(goal), false));
+    }
+
+    pub fn go_to_typed_place(&mut self) {
+        if let Some(cell) = self.fields.place.read(place) {
+            self.keeps_fitting = false;
+            self.camera.centre_on(&cell);
+        }
+    }
+
+    pub fn set_typed_depth(&mut self) {
+        let how = format!("use 0 to {}", History::DEEPEST);
+        let depth = self
+            .fields
+            .depth
+            .read(|text| whole_number(text, 0, History::DEEPEST as u64, "a number of steps", &how));
+        depth.into_iter().for_each(|depth| self.runner.send(Request::SetDepth(depth as usize)));
+    }
+}

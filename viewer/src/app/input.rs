@@ -1,0 +1,87 @@
+//! Deciding which keys are commands, and which are typing.
+
+use std::collections::VecDeque;
+
+use egui::{Context, Event, Key, Modifiers, Popup, RawInput};
+
+use super::{App, Dialog, Intent};
+use crate::commands::Command;
+use crate::runner::Source;
+
+#[derive(Default)]
+pub struct Input {
+    /// Events after one that may move the focus wait for the next frame, where that has happened.
+    waiting: VecDeque<Event>,
+    down: Vec<Key>,
+}
+
+impl Input {
+    pub fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Whether the key was down already.
+    fn note(&mut self, key: Key, is_pressed: bool) -> bool {
+        let was_down = self.down.contains(&key);
+        self.down.retain(|&own| own != key);
+        self.down.extend(is_pressed.then_some(key));
+        was_down
+    }
+}
+
+impl App {
+    /// Carries out the commands in `input`, and leaves the rest for the widgets.
+    pub(super) fn sift(&mut self, context: &Context, input: &mut RawInput) {
+        if let Some(path) = input.dropped_files.drain(..).find_map(|file| file.path) {
+            self.intend(Intent::Replace(Source::File(path)));
+        }
+        let is_typing = context.text_edit_focused();
+        let is_for_widgets = is_typing || self.dialog.is_some() || Popup::is_any_open(context);
+        self.input.waiting.extend(input.events.drain(..));
+
+        while let Some(event) = self.input.waiting.pop_front() {
+            let mut ends_the_frame = matches!(event, Event::PointerButton { .. });
+            match event {
+                Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                    let is_repeat = self.input.note(physical_key.unwrap_or(key), pressed);
+                    let command =
+                        self.command_of(key, modifiers, is_for_widgets).filter(|_| pressed);
+                    if let Some(command) = command {
+                        self.input.waiting.pop_front_if(|next| matches!(next, Event::Text(_)));
+                        if !is_repeat || command.repeats() {
+                            self.obey_key(command, is_repeat);
+                        }
+                        if command.repeats() { continue } else { break }
+                    }
+                    ends_the_frame = pressed && matches!(key, Key::Enter | Key::Escape | Key::Tab);
+                }
+                Event::Copy if !is_for_widgets => self.obey(Command::Copy, false),
+                Event::Cut if !is_for_widgets => self.obey(Command::Cut, false),
+                Event::Paste(text) if !is_for_widgets => {
+                    self.paste(text);
+                    continue;
+                }
+                Event::WindowFocused(false) => self.input.down.clear(),
+                _ => {}
+            }
+            input.events.push(event);
+            if ends_the_frame {
+                break;
+            }
+        }
+    }
+
+    fn command_of(&self, key: Key, held: Modifiers, is_for_widgets: bool) -> Option<Command> {
+        let is_allowed = |command: &Command| match self.dialog {
+            Some(Dialog::Help) => matches!(command, Command::Help | Command::Quit),
+            _ => !is_for_widgets,
+        };
+        Command::of_key(key, held).filter(is_allowed)
+    }
+
+    fn obey_key(&mut self, command: Command, is_repeat: bool) {
+        if self.dialog.take().is_none() || command != Command::Help {
+            self.obey(command, is_repeat);
+        }
+    }
+}

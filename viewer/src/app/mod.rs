@@ -1,0 +1,364 @@
+//! All that the viewer is and does, apart from how it looks and from the real window.
+
+mod chores;
+mod documents;
+mod fields;
+mod input;
+mod meter;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chores::Chores;
+pub use documents::{Dialog, Intent, Purpose};
+pub use fields::{Field, Fields};
+use input::Input;
+use meter::Meter;
+pub use tools::{Drag, Grip};
+use warplife_engine::{Region, Stamp, printable};
+use warplife_worlds::{Edit, History, Move, Registry};
+
+use crate::Error;
+use crate::camera::{Camera, Zoom};
+use crate::commands::{Command, Tool};
+use crate::picture::Picture;
+use crate::runner::{Event, Request, Runner, Source, Status};
+use crate::speed::Speed;
+use crate::words::file_name;
+
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+pub struct App {
+    pub runner: Runner,
+    pub status: Status,
+    pub picture: Picture,
+    /// Whether the picture has changed since the window last showed it.
+    pub picture_is_new: bool,
+    pub camera: Camera,
+    pub keeps_fitting: bool,
+    /// For a new world, once the view has its size.
+    wants_first_view: bool,
+    pub speed: Speed,
+    pub meter: Meter,
+
+    pub tool: Tool,
+    pub drag: Option<Drag>,
+    pub selection: Option<Region>,
+    /// A pattern that follows the pointer until it is put down.
+    pub in_hand: Option<Arc<Stamp>>,
+    /// The pixel of the view that the pointer is on.
+    pub pointer: Option<[i64; 2]>,
+    /// The part of a step of zoom that the wheel has turned.
+    wheel: f32,
+
+    pub fields: Fields,
+    pub has_panel: bool,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+
+    file: Option<PathBuf>,
+    saved_drawing: Option<u64>,
+    /// Whether there is drawing that the status does not show yet.
+    is_drawing_unseen: bool,
+    /// What is to happen once the save under way is done.
+    after_saving: Option<Intent>,
+    is_saving: bool,
+
+    input: Input,
+    chores: Chores,
+    pub wishes: Wishes,
+}
+
+/// What only the real window can do.
+#[derive(Default)]
+pub struct Wishes {
+    pub quit: bool,
+    pub full_screen: bool,
+    /// The text on the clipboard is wanted for [`App::paste`].
+    pub clipboard: bool,
+    pub copy: Option<String>,
+    /// A file's name is wanted for [`App::use_chosen_name`].
+    pub file: Option<Purpose>,
+}
+
+pub struct Notice {
+    pub text: String,
+    /// A problem has none, and stays until it is closed.
+    pub ends: Option<Instant>,
+}
+
+impl App {
+    pub fn new(
+        history: History,
+        registry: Registry,
+        file: Option<PathBuf>,
+        wake: Wake,
+    ) -> Result<Self, Error> {
+        let warnings = history.world().warnings();
+        let (runner, status) =
+            Runner::start(history, registry, Arc::clone(&wake)).map_err(Error::Thread)?;
+        let mut app = Self {
+            camera: Camera::new(status.space.clone(), [1, 1]),
+            fields: Fields::of(&status),
+            runner,
+            status,
+            picture: Picture::default(),
+            picture_is_new: false,
+            keeps_fitting: false,
+            wants_first_view: true,
+            speed: Speed::default(),
+            meter: Meter::default(),
+            tool: Tool::default(),
+            drag: None,
+            selection: None,
+            in_hand: None,
+            pointer: None,
+            wheel: 0.0,
+            has_panel: true,
+            dialog: None,
+            notice: None,
+            file,
+            saved_drawing: None,
+            is_drawing_unseen: false,
+            after_saving: None,
+            is_saving: false,
+            input: Input::default(),
+            chores: Chores::new(wake),
+            wishes: Wishes::default(),
+        };
+        warnings.into_iter().for_each(|warning| app.complain(warning));
+        Ok(app)
+    }
+
+    /// One frame of the window.
+    pub fn frame(
+        &mut self,
+        context: &egui::Context,
+        mut input: egui::RawInput,
+    ) -> egui::FullOutput {
+        self.catch_up();
+        self.sift(context, &mut input);
+        let output = context.run_ui(input, |ui| {
+            crate::ui::show(self, ui);
+            self.wake_after().into_iter().for_each(|time| ui.ctx().request_repaint_after(time));
+        });
+        self.runner.look(&self.camera);
+        output
+    }
+
+    /// When to look again, if nothing else happens.
+    fn wake_after(&self) -> Option<Duration> {
+        if self.input.is_waiting() {
+            Some(Duration::ZERO)
+        } else if self.runner.is_busy() || self.runner.is_playing() {
+            Some(Duration::from_millis(100))
+        } else {
+            Some(self.notice.as_ref()?.ends?.saturating_duration_since(Instant::now()))
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.file.as_deref().map_or(self.status.world.into(), file_name)
+    }
+
+    pub fn title(&self) -> String {
+        let mark = if self.has_unsaved_drawing() { "*" } else { "" };
+        format!("{}{mark} - generation {} - warplife", self.name(), self.status.generation)
+    }
+
+    /// Takes what other threads have finished.
+    pub fn catch_up(&mut self) {
+        self.is_drawing_unseen &= self.runner.is_behind();
+        let (run, generation) = (self.status.run, self.status.generation.clone());
+        let is_new = self.runner.take(&mut self.status, &mut self.picture);
+        self.picture_is_new |= is_new;
+        if self.status.run != run {
+            self.meet_a_new_world();
+        } else if self.runner.is_playing() {
+            self.meter.count(&generation, &self.status.generation, Instant::now());
+        }
+        if !self.runner.is_playing() {
+            self.meter = Meter::default();
+        }
+        self.fields.follow(&self.status);
+        self.notice.take_if(|notice| notice.ends.is_some_and(|ends| ends <= Instant::now()));
+        self.runner.take_events().into_iter().for_each(|event| self.hear(event));
+        self.finish_chores();
+    }
+
+    fn meet_a_new_world(&mut self) {
+        let (status, is_same_space) = (&self.status, self.camera.space == self.status.space);
+        self.wants_first_view = match status.source {
+            Some(Source::Random(_)) => !is_same_space || status.space.size.is_none(),
+            Some(Source::Empty) => !is_same_space,
+            _ => true,
+        };
+        if !is_same_space {
+            self.camera = Camera::new(status.space.clone(), self.camera.size());
+        }
+        self.file =
+            if let Some(Source::File(path)) = &status.source { Some(path.clone()) } else { None };
+        if self.file.is_some() {
+            self.fields.describe(status);
+        }
+        (self.selection, self.saved_drawing, self.meter) = (None, None, Meter::default());
+        self.end_drag();
+    }
+
+    fn hear(&mut self, event: Event) {
+        match event {
+            Event::Copied(text) => {
+                self.wishes.copy = Some(text);
+                self.tell("Copied as RLE");
+            }
+            Event::Saved { path, run, drawing } => self.note_saved(path, run, drawing),
+            Event::NotSaved(why) => {
+                (self.is_saving, self.after_saving) = (false, None);
+                self.complain(why);
+            }
+            Event::Refused { request, why } => {
+                match self.fields.that_asked(&request).filter(|_| self.has_panel) {
+                    Some(problem) => *problem = Some(why),
+                    None => self.complain(why),
+                }
+            }
+            Event::Warning(text) => self.complain(text),
+            Event::Failed(why) => self.dialog = Some(Dialog::Failed(why)),
+        }
+    }
+
+    pub fn tell(&mut self, text: impl AsRef<str>) {
+        self.notice = Some(Notice {
+            text: printable(text.as_ref()),
+            ends: Some(Instant::now() + NOTICE_TIME),
+        });
+    }
+
+    pub fn complain(&mut self, text: impl AsRef<str>) {
+        self.notice = Some(Notice { text: printable(text.as_ref()), ends: None });
+    }
+
+    /// The layout has given the view this many pixels.
+    pub fn set_view(&mut self, size: [u32; 2]) {
+        self.camera.resize(size);
+        if std::mem::take(&mut self.wants_first_view) {
+            self.camera.fit(&self.status.bounds);
+            // A soup that nearly fits is better seen cell by cell than whole.
+            if self.file.is_none() && self.camera.zoom() == Zoom::ONE.plus(-1) {
+                self.camera.zoom_to(Zoom::ONE, self.camera.middle());
+            }
+        } else if self.keeps_fitting && self.drag.is_none() {
+            self.camera.keep_fitting(&self.status.bounds);
+        }
+    }
+
+    pub fn can(&self, command: Command) -> bool {
+        use Command::*;
+        let status = &self.status;
+        match command {
+            Previous => status.generation > status.start,
+            Undo => !status.edited_at.is_empty(),
+            Redo => status.can_redo,
+            Save => !self.is_saving,
+            Take(Tool::Draw | Tool::Select) | SelectAll | Paste => status.is_drawable,
+            Cut | Copy | Delete | Fill => self.selection.is_some(),
+            Turn | Mirror | Flip => self.in_hand.is_some(),
+            _ => true,
+        }
+    }
+
+    /// `is_repeat` is for a key that is held down.
+    pub fn obey(&mut self, command: Command, is_repeat: bool) {
+        use Command::*;
+        // These depend on requests that may be on their way, so the world's thread decides.
+        if !self.can(command) && !matches!(command, Previous | Undo | Redo) {
+            return;
+        }
+        match command {
+            StartOrPause if self.runner.progress().is_some() => {
+                self.runner.set_playing(false);
+                self.runner.cancel();
+            }
+            StartOrPause => self.runner.set_playing(!self.runner.is_playing()),
+            Next => self.go(Move::By(1.into()), is_repeat),
+            Previous => self.go(Move::Previous, is_repeat),
+            Reset => self.go(Move::Reset, is_repeat),
+            Undo => self.go(Move::Undo, is_repeat),
+            Redo => self.go(Move::Redo, is_repeat),
+            Faster => self.set_speed(self.speed.faster(self.status.flat_out)),
+            Slower => self.set_speed(self.speed.slower(self.status.flat_out)),
+            GoToGeneration => self.fields.generation.wants_focus = true,
+            GoToPlace => (self.has_panel, self.fields.place.wants_focus) = (true, true),
+            Cancel => self.cancel(),
+
+            NewSoup => self.make_soup(true),
+            Clear => self.intend(Intent::Replace(Source::Empty)),
+            Open => self.wishes.file = Some(Purpose::Open),
+            Save => self.wishes.file = Some(Purpose::Save(None)),
+            Screenshot => self.wishes.file = Some(Purpose::Screenshot(self.view())),
+            Quit => self.intend(Intent::Quit),
+
+            ZoomIn => self.zoom(1, self.camera.middle()),
+            ZoomOut => self.zoom(-1, self.camera.middle()),
+            Pan(dx, dy) => {
+                let step = i64::from(self.camera.size().into_iter().min().unwrap_or(0) / 8 + 1);
+                self.pan([dx, dy].map(|direction| i64::from(direction) * step));
+            }
+            Fit => self.camera.fit(&self.status.bounds),
+            KeepFitting => {
+                self.keeps_fitting ^= true;
+                if self.keeps_fitting {
+                    self.obey(Fit, false);
+                }
+            }
+            FullScreen => self.wishes.full_screen ^= true,
+            Panel => self.has_panel ^= true,
+            Help => self.dialog = Some(Dialog::Help),
+
+            Take(tool) => (self.tool, self.in_hand) = (tool, None),
+            SelectAll => self.selection = Some(self.status.bounds.clone()),
+            Cut | Copy | Delete | Fill => self.change_selection(command),
+            Paste => self.wishes.clipboard = true,
+            Turn => self.in_hand = self.in_hand.as_ref().map(|it| it.turned().into()),
+            Mirror => self.in_hand = self.in_hand.as_ref().map(|it| it.mirrored().into()),
+            Flip => self.in_hand = self.in_hand.as_ref().map(|it| it.flipped().into()),
+        }
+    }
+
+    /// Every move that is asked for pauses the world.
+    pub fn go(&mut self, way: Move, is_repeat: bool) {
+        self.end_drag();
+        self.runner.set_playing(false);
+        if is_repeat {
+            self.runner.send_unless_waiting(Request::Go(way))
+        } else {
+            self.runner.send(Request::Go(way))
+        }
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        (self.speed, self.meter) = (speed, Meter::default());
+        self.runner.set_speed(speed);
+    }
+
+    pub fn set_parameter(&mut self, name: &str, value: &str) {
+        self.runner.send(Request::Edit(Edit::Set { name: name.into(), value: value.into() }));
+    }
+
+    /// One thing at a time, the most pressing first.
+    fn cancel(&mut self) {
+        if self.runner.is_behind() || self.runner.progress().is_some() {
+            self.runner.cancel();
+        } else if self.in_hand.take().is_none()
+            && self.notice.take_if(|it| it.ends.is_none()).is_none()
+        {
+            self.selection = None;
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What the mouse does to the view and to the world.
+
+use egui::PointerButton;
+use warplife_engine::{Region, Stamp};
+use warplife_worlds::{Edit, Settings};
+
+use super::App;
+use crate::camera::{Cell, Zoom};
+use crate::commands::{Command, Tool};
+use crate::runner::{Ink, Request};
+use crate::stroke;
+
+/// From farther away, a stroke would be far thinner than the hand that draws it.
+const HALVINGS_TO_DRAW_AT: i32 = 6;
+
+/// A button is down.
+pub struct Drag {
+    button: PointerButton,
+    pub grip: Grip,
+}
+
+pub enum Grip {
+    /// With the pixel that it last was at.
+    View([i64; 2]),
+    /// With the cell that it last was at.
+    Pen(Cell),
+    /// With the cell that it began at.
+    Corner(Cell),
+}
+
+impl App {
+    pub fn press(&mut self, button: PointerButton, at: [i64; 2], has_shift: bool) {
+        let cell = self.camera.cell_at(at);
+        let grip = match (button, self.tool) {
+            _ if self.drag.is_some() => return,
+            (PointerButton::Middle, _) => Grip::View(at),
+            (PointerButton::Primary, _) if self.in_hand.is_some() => {
+                return self.put_down(at, has_shift);
+            }
+            (PointerButton::Secondary, _) if self.in_hand.is_some() => return self.in_hand = None,
+            (PointerButton::Primary, Tool::Pan) => Grip::View(at),
+            (PointerButton::Primary, Tool::Select) => {
+                self.selection = None;
+                Grip::Corner(cell)
+            }
+            (_, Tool::Draw) if self.camera.zoom() < Zoom::ONE.plus(-HALVINGS_TO_DRAW_AT) => {
+                return self.tell(format!(
+                    "Zoom in to {} or closer to draw",
+                    Zoom::ONE.plus(-HALVINGS_TO_DRAW_AT)
+                ));
+            }
+            (PointerButton::Primary | PointerButton::Secondary, Tool::Draw) => {
+                let ink = if button == PointerButton::Primary {
+                    Ink::Opposite(cell.clone())
+                } else {
+                    Ink::Dead
+                };
+                self.runner.set_held(true);
+                self.draw_line(&cell, &cell, Some(ink));
+                Grip::Pen(cell)
+            }
+            _ => return,
+        };
+        self.drag = Some(Drag { button, grip });
+    }
+
+    pub fn move_pointer(&mut self, to: [i64; 2]) {
+        let (Some(mut drag), cell) = (self.drag.take(), self.camera.cell_at(to)) else { return };
+        match &mut drag.grip {
+            Grip::View(last) if *last != to => {
+                let [x, y] = std::mem::replace(last, to);
+                self.pan([x - to[0], y - to[1]]);
+            }
+            Grip::Pen(last) if *last != cell => {
+                self.draw_line(&std::mem::replace(last, cell.clone()), &cell, None)
+            }
+            Grip::Corner(first) if *first != cell || self.selection.is_some() => {
+                self.selection = Some(self.camera.region_between(first, &cell));
+            }
+            _ => {}
+        }
+        self.drag = Some(drag);
+    }
+
+    pub fn release(&mut self, button: PointerButton) {
+        if self.drag.as_ref().is_some_and(|drag| drag.button == button) {
+            self.end_drag();
+        }
+    }
+
+    pub fn end_drag(&mut self) {
+        if self.drag.take().is_some() {
+            self.runner.set_held(false);
+        }
+    }
+
+    pub fn turn_wheel(&mut self, steps: f32, at: [i64; 2]) {
+        self.wheel += steps;
+        let whole = self.wheel.trunc();
+        self.wheel -= whole;
+        if whole != 0.0 {
+            self.zoom(whole as i32, at);
+        }
+    }
+
+    pub(super) fn zoom(&mut self, steps: i32, about: [i64; 2]) {
+        self.keeps_fitting = false;
+        if matches!(self.drag, Some(Drag { grip: Grip::Pen(_), .. })) {
+            self.end_drag();
+        }
+        self.camera.zoom_to(self.camera.zoom().plus(steps), about);
+    }
+
+    pub(super) fn pan(&mut self, pixels: [i64; 2]) {
+        self.keeps_fitting = false;
+        self.camera.pan(pixels);
+    }
+
+    pub fn paste(&mut self, text: String) {
+        if self.status.is_drawable {
+            self.aside(
+                move || Stamp::parse(&text, "the clipboard"),
+                |app, stamp| match stamp {
+                    Ok(stamp) => (app.in_hand, app.notice) = (Some(stamp.into()), None),
+                    Err(error) => app.complain(error.to_string()),
+                },
+            );
+        }
+    }
+
+    /// Where the pattern in hand lies while the pointer is at its middle.
+    pub fn place_in_hand(&self, pointer: [i64; 2]) -> Option<Region> {
+        let (stamp, (x, y)) = (self.in_hand.as_ref()?, self.camera.cell_at(pointer));
+        let (width, height) = (stamp.width(), stamp.height());
+        Some(Region {
+            left: x - width / 2,
+            top: y - height / 2,
+            width: width.into(),
+            height: height.into(),
+        })
+    }
+
+    fn put_down(&mut self, at: [i64; 2], keeps_it: bool) {
+        if let Some((place, stamp)) = self.place_in_hand(at).zip(self.in_hand.clone()) {
+            self.draw(Request::Edit(Edit::Stamp {
+                stamp,
+                corner: (place.left, place.top),
+                alive: true,
+            }));
+            self.in_hand.take_if(|_| !keeps_it);
+        }
+    }
+
+    pub(super) fn change_selection(&mut self, command: Command) {
+        let Some(region) = self.selection.clone() else { return };
+        match command {
+            Command::Copy => self.runner.send(Request::Copy { region, then_clear: false }),
+            Command::Cut => self.draw(Request::Copy { region, then_clear: true }),
+            Command::Delete => self.draw(Request::Edit(Edit::Clear(region))),
+            _ => {
+                let Some(density) = self.fields.read_density() else {
+                    return self.has_panel = true;
+                };
+                let (density, seed) =
+                    (density.unwrap_or_default(), Settings::default().seed_or_fresh());
+                self.draw(Request::Edit(Edit::Fill { region, density, seed }));
+            }
+        }
+    }
+
+    fn draw_line(&mut self, from: &Cell, to: &Cell, ink: Option<Ink>) {
+        if let Some((stamp, corner)) = stroke::line(from, to, self.status.space.size) {
+            self.draw(Request::Stroke { stamp: stamp.into(), corner, ink });
+        }
+    }
+
+    fn draw(&mut self, request: Request) {
+        self.is_drawing_unseen = true;
+        self.runner.send(request);
+    }
+}

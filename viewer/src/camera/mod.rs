@@ -1,0 +1,199 @@
+//! What part of the world the window shows. It is exact at any distance from the origin.
+
+mod axis;
+#[cfg(test)]
+mod tests;
+mod zoom;
+
+pub(crate) use axis::Axis;
+use num_traits::{Euclid, ToPrimitive};
+use warplife_engine::raster::Viewport;
+use warplife_engine::{BigInt, BigUint, Region, Size};
+use warplife_worlds::World;
+pub use zoom::Zoom;
+pub(crate) use zoom::{PARTS_PER_CELL, parts_per_pixel};
+
+/// Zooming out stops before a torus is smaller than this many pixels.
+const SMALLEST_TORUS: u32 = 48;
+
+pub(crate) type Cell = (BigInt, BigInt);
+
+/// What a camera must know of a world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Space {
+    origin: Cell,
+    pub(crate) size: Option<Size>,
+}
+
+impl Space {
+    /// It stays the same throughout a run.
+    pub fn of(world: &dyn World) -> Self {
+        Self { origin: world.origin(), size: world.size() }
+    }
+}
+
+/// Its pixels are the screen's, counted from the top left of the view.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Camera {
+    pub(crate) space: Space,
+    pub(crate) axes: [Axis; 2],
+    zoom: Zoom,
+}
+
+impl Camera {
+    /// A view of `size` pixels.
+    pub fn new(space: Space, size: [u32; 2]) -> Self {
+        let axis = |origin: &BigInt, period| Axis {
+            origin: origin.clone(),
+            period,
+            centre: BigInt::ZERO,
+            len: 1,
+        };
+        let axes = [
+            axis(&space.origin.0, space.size.map(Size::width)),
+            axis(&space.origin.1, space.size.map(Size::height)),
+        ];
+        let mut camera = Self { space, axes, zoom: Zoom::ONE };
+        camera.resize(size);
+        camera
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.axes.each_ref().map(|axis| axis.len)
+    }
+
+    pub(crate) fn resize(&mut self, size: [u32; 2]) {
+        self.axes.iter_mut().zip(size).for_each(|(axis, len)| axis.len = len.clamp(1, 1 << 14));
+    }
+
+    /// How close it is.
+    pub fn zoom(&self) -> Zoom {
+        self.zoom
+    }
+
+    /// Moves the view to the right and down.
+    pub fn pan(&mut self, pixels: [i64; 2]) {
+        for (axis, pixels) in self.axes.iter_mut().zip(pixels) {
+            axis.pan(pixels, self.zoom);
+        }
+    }
+
+    /// Zooms so that what is under the pixel `about` stays there.
+    pub fn zoom_to(&mut self, zoom: Zoom, about: [i64; 2]) {
+        let is_too_small = |zoom: Zoom| {
+            let is_short =
+                |axis: &Axis| axis.lap(zoom).is_some_and(|lap| lap < SMALLEST_TORUS.into());
+            zoom < Zoom::ONE.min(self.zoom) && self.axes.iter().all(is_short)
+        };
+        let zoom =
+            (0..).map(|steps| zoom.plus(steps)).find(|&zoom| !is_too_small(zoom)).unwrap_or(zoom);
+        let offset = [0, 1].map(|i| about[i] - i64::from(self.axes[i].len / 2));
+        self.pan(offset);
+        self.zoom = zoom;
+        self.pan(offset.map(|pixels| -pixels));
+    }
+
+    pub(crate) fn middle(&self) -> [i64; 2] {
+        self.size().map(|len| (len / 2).into())
+    }
+
+    pub(crate) fn centre_on(&mut self, (x, y): &Cell) {
+        for (axis, cell) in self.axes.iter_mut().zip([x, y]) {
+            axis.centre = axis.position_of(cell) + PARTS_PER_CELL / 2;
+        }
+    }
+
+    /// Shows all of `region`, as large as it can be.
+    pub fn fit(&mut self, region: &Region) {
+        self.zoom = self.zoom_to_fit(region);
+        let sides = [(&region.left, &region.width), (&region.top, &region.height)];
+        for (axis, (first, len)) in self.axes.iter_mut().zip(sides) {
+            axis.centre = axis.position_of(first) + BigInt::from(len * (PARTS_PER_CELL / 2));
+        }
+    }
+
+    /// As [`Camera::fit`], but it holds still for as long as the view is good enough.
+    pub(crate) fn keep_fitting(&mut self, region: &Region) {
+        let is_seen = |(pixels, len): ([i64; 2], u32)| pixels[0] >= 0 && pixels[1] <= len.into();
+        let is_whole = self.pixels_of(region).into_iter().zip(self.size()).all(is_seen);
+        if !is_whole || self.zoom_to_fit(region) > self.zoom.plus(1) || self.space.size.is_some() {
+            self.fit(region);
+        }
+    }
+
+    fn zoom_to_fit(&self, region: &Region) -> Zoom {
+        let fits = |zoom: &Zoom| {
+            self.axes.iter().zip([&region.width, &region.height]).all(|(axis, cells)| {
+                // On the plane, a region may begin in the middle of a pixel, and wants some air.
+                let room = if axis.period.is_some() { axis.len } else { axis.len - axis.len / 16 };
+                BigInt::from(cells * PARTS_PER_CELL) <= zoom.parts_per_pixel() * room
+            })
+        };
+        let closest = if self.space.size.is_some() { Zoom::CLOSEST } else { Zoom::CLOSEST_FIT };
+        let farther = |zoom: &Zoom| (*zoom > Zoom::FARTHEST).then(|| zoom.plus(-1));
+        std::iter::successors(Some(closest), farther).find(fits).unwrap_or(Zoom::FARTHEST)
+    }
+
+    /// The first cell under a pixel. On a torus it is not wrapped.
+    pub(crate) fn cell_at(&self, [x, y]: [i64; 2]) -> Cell {
+        (self.axes[0].cell_at(x, self.zoom), self.axes[1].cell_at(y, self.zoom))
+    }
+
+    pub(crate) fn wrapped(&self, (x, y): &Cell) -> Cell {
+        (self.axes[0].wrapped(x), self.axes[1].wrapped(y))
+    }
+
+    /// All cells under two pixels and between them, but at most one lap of a torus.
+    pub(crate) fn region_between(&self, a: &Cell, b: &Cell) -> Region {
+        let span = |axis: &Axis, a: &BigInt, b: &BigInt| {
+            let len =
+                ((a - b).into_parts().1) + (BigUint::from(1u8) << self.zoom.scale().halvings());
+            match axis.period {
+                Some(period) if len > period.into() && a > b => (a - (period - 1), period.into()),
+                Some(period) if len > period.into() => (a.clone(), period.into()),
+                _ => (a.min(b).clone(), len),
+            }
+        };
+        let ((left, width), (top, height)) =
+            (span(&self.axes[0], &a.0, &b.0), span(&self.axes[1], &a.1, &b.1));
+        Region { left, top, width, height }
+    }
+
+    /// Across and down, the first pixel of a region and the one after its last. Far ones are cut off.
+    pub(crate) fn pixels_of(&self, region: &Region) -> [[i64; 2]; 2] {
+        let size = i64::from(self.zoom.scale().pixels_per_cell());
+        let sides = [(&region.left, &region.width), (&region.top, &region.height)];
+        [0, 1].map(|i| {
+            let (first, len) = sides[i];
+            let pixel = |cell: &BigInt| {
+                let far = BigInt::from(1i64 << 48);
+                self.axes[i].pixel_of(cell, self.zoom).clamp(-&far, far).to_i64().unwrap_or(0)
+            };
+            [pixel(first), pixel(&(first + BigInt::from(len.clone()) - 1)) + size]
+        })
+    }
+
+    /// `region`, moved by whole laps of a torus to lie closest to the middle of the view.
+    pub(crate) fn nearest_copy(&self, region: &Region) -> Region {
+        let nearest = |axis: &Axis, first: &BigInt, len: &BigUint| {
+            let Some(period) = axis.period else { return first.clone() };
+            let earliest =
+                axis.cell_at((axis.len / 2).into(), self.zoom) - BigInt::from((len + period) / 2u8);
+            (first - &earliest).rem_euclid(&period.into()) + earliest
+        };
+        let left = nearest(&self.axes[0], &region.left, &region.width);
+        Region { left, top: nearest(&self.axes[1], &region.top, &region.height), ..region.clone() }
+    }
+
+    /// What a world must draw: one viewport, or up to four where the view crosses a torus's edges.
+    pub(crate) fn viewports(&self) -> Vec<Viewport> {
+        let mut viewports = Vec::new();
+        for (top, height) in self.axes[1].spans(self.zoom) {
+            for (left, width) in self.axes[0].spans(self.zoom) {
+                let region = Region { left, top: top.clone(), width, height: height.clone() };
+                viewports.extend(Viewport::new(region, self.zoom.scale()));
+            }
+        }
+        viewports
+    }
+}

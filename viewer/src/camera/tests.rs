@@ -1,0 +1,183 @@
+//! The camera and the picture together: every pixel shows the cells that the camera says are there.
+
+use warplife_engine::raster::Viewport;
+use warplife_engine::{Control, Generations};
+use warplife_worlds::Frame;
+
+use super::*;
+use crate::picture::{BACKGROUND, Colour, GRID, Picture};
+use crate::testing::{pattern, soup};
+
+const SIZE: [u32; 2] = [90, 61];
+
+fn camera_on(world: &dyn World) -> Camera {
+    let mut camera = Camera::new(Space::of(world), SIZE);
+    camera.fit(&world.bounds());
+    camera
+}
+
+fn shown(picture: &Picture, camera: &Camera) -> Vec<Colour> {
+    let mut pixels = vec![[0; 4]; (SIZE[0] * SIZE[1]) as usize];
+    picture.show(camera, &mut pixels, SIZE[0] as usize);
+    pixels
+}
+
+fn picture(world: &dyn World, camera: &Camera) -> Picture {
+    let mut picture = Picture::default();
+    picture.draw(world, camera).unwrap();
+    picture
+}
+
+fn view(world: &dyn World, camera: &Camera) -> Vec<Colour> {
+    shown(&picture(world, camera), camera)
+}
+
+fn pixels() -> impl Iterator<Item = [i64; 2]> {
+    (0..SIZE[1].into()).flat_map(|y| (0..SIZE[0].into()).map(move |x| [x, y]))
+}
+
+/// One pixel, drawn on its own.
+fn plain_pixel(world: &dyn World, camera: &Camera, at: [i64; 2]) -> Colour {
+    let cell = camera.wrapped(&camera.cell_at(at));
+    let mut frame = Frame::new(
+        Viewport::new(camera.region_between(&cell, &cell), camera.zoom().scale()).unwrap(),
+    );
+    world.draw(&mut frame).unwrap();
+    frame.pixels()[0]
+}
+
+#[test]
+fn every_pixel_shows_its_cells_across_the_seams_of_a_torus() {
+    let world = soup("T1001,777");
+    for steps in -3..=4 {
+        let mut camera = camera_on(&*world);
+        camera.zoom_to(Zoom::ONE.plus(steps), [0, 0]);
+        camera.centre_on(&(world.origin().0 - 3 * 1001, world.origin().1 + 777));
+        camera.pan([7, -5]);
+        assert_eq!(camera.viewports().len(), 4);
+
+        let seam = [0, 1].map(|i| {
+            i64::from(SIZE[i] / 2)
+                - [7, -5][i]
+                - i64::from(camera.zoom().scale().pixels_per_cell() / 2)
+        });
+        for (at, colour) in pixels().zip(view(&*world, &camera)) {
+            let is_on_a_seam = at[0] == seam[0] || at[1] == seam[1];
+            assert_eq!(
+                colour != plain_pixel(&*world, &camera, at),
+                is_on_a_seam,
+                "{at:?} at {}",
+                camera.zoom()
+            );
+        }
+    }
+}
+
+#[test]
+fn panning_from_afar_moves_the_pixels_and_changes_none() {
+    let world = soup("T0,0");
+    let mut camera = camera_on(&*world);
+    camera.zoom_to(Zoom::ONE.plus(-3), [13, 17]);
+    let before = view(&*world, &camera);
+    camera.pan([1, 0]);
+    let after = view(&*world, &camera);
+    assert!(before != after);
+    assert!(
+        before.chunks(90).zip(after.chunks(90)).all(|(before, after)| before[1..] == after[..89])
+    );
+}
+
+#[test]
+fn the_last_picture_is_panned_and_zoomed_until_there_is_a_new_one() {
+    let world = soup("T0,0");
+    let mut camera = camera_on(&*world);
+    camera.zoom_to(Zoom::ONE, camera.middle());
+    let old = picture(&*world, &camera);
+    camera.pan([10, 0]);
+    for ((at, stale), fresh) in pixels().zip(shown(&old, &camera)).zip(view(&*world, &camera)) {
+        assert_eq!(stale, if at[0] < 80 { fresh } else { BACKGROUND });
+    }
+    camera.zoom_to(Zoom::ONE.plus(3), [30, 30]);
+    assert!(shown(&old, &camera) == view(&*world, &camera));
+}
+
+#[test]
+fn zooming_keeps_the_cell_under_the_pointer_and_can_be_taken_back() {
+    let mut camera =
+        camera_on(&*pattern("#CXRLE Pos=-70000000000000000000000,5\nx = 3, y = 1\n3o!"));
+    let (start, pointer) = (camera.clone(), [11, 50]);
+    let cell = camera.cell_at(pointer);
+    for steps in (-150..0).rev().chain(-149..=0) {
+        camera.zoom_to(start.zoom().plus(steps), pointer);
+        let [xs, ys] = camera.pixels_of(&Region {
+            width: 1u8.into(),
+            height: 1u8.into(),
+            ..camera.region_between(&cell, &cell)
+        });
+        assert!(
+            (xs[0]..xs[1]).contains(&pointer[0]) && (ys[0]..ys[1]).contains(&pointer[1]),
+            "{}",
+            camera.zoom()
+        );
+    }
+    assert_eq!(camera, start);
+}
+
+#[test]
+fn a_vast_pattern_fits_and_is_exact_at_its_far_end() {
+    let mut world = pattern("bo$2bo$3o8$2o$2o!");
+    world.advance(&Generations::pow2(102), &Control::new()).unwrap();
+    let mut camera = camera_on(&*world);
+    let lit: Vec<_> =
+        view(&*world, &camera).into_iter().filter(|&colour| colour != BACKGROUND).collect();
+    assert_eq!(
+        (lit.len(), camera.zoom().to_string()),
+        (3, "1:2^95".into()),
+        "the glider lies on two"
+    );
+    assert!(lit.iter().all(|colour| colour[1] > 4 * BACKGROUND[1]));
+
+    let far: BigInt = BigInt::from(1) << 100;
+    camera.zoom_to(Zoom::ONE.plus(5), [0, 0]);
+    camera.centre_on(&(far.clone(), far.clone()));
+    let mut alive = Vec::new();
+    for (at, colour) in
+        pixels().zip(view(&*world, &camera)).filter(|&(_, it)| it != BACKGROUND && it != GRID)
+    {
+        assert_eq!(colour, plain_pixel(&*world, &camera, at));
+        let (x, y) = camera.cell_at(at);
+        alive.push([y - &far, x - &far].map(|it| it.to_i64().unwrap()));
+    }
+    assert_eq!(alive.len(), 5 * 7 * 7, "cells of 8 pixels, less the grid");
+    alive.sort_unstable();
+    alive.dedup();
+    assert_eq!(alive, [[0, 1], [1, 2], [2, 0], [2, 1], [2, 2]]);
+}
+
+#[test]
+fn any_torus_fits_any_view_and_zooming_out_of_it_ends() {
+    for (grid, size) in
+        [("T1,1", [1, 1]), ("T1,1", [300, 200]), ("T3,100000", [0, 0]), ("T900,7", [2, 900])]
+    {
+        let world = soup(grid);
+        let mut camera = Camera::new(Space::of(&*world), size);
+        camera.fit(&world.bounds());
+        assert_eq!(camera.viewports().len(), 1, "{grid}");
+        for _ in 0..30 {
+            camera.zoom_to(camera.zoom().plus(-1), [0, 0]);
+            let [width, height] = camera.size().map(|len| len as usize);
+            picture(&*world, &camera).show(&camera, &mut vec![[0; 4]; width * height], width);
+        }
+        assert!(camera.zoom() > Zoom::ONE.plus(-20));
+    }
+}
+
+#[test]
+fn keeping_fit_holds_still_until_the_pattern_leaves_the_view() {
+    let mut camera = camera_on(&*pattern("20o!"));
+    let start = camera.clone();
+    camera.keep_fitting(&"1,0,20,2".parse().unwrap());
+    assert_eq!(camera, start);
+    camera.keep_fitting(&"0,0,400,2".parse().unwrap());
+    assert_eq!(camera.zoom().to_string(), "1:8");
+}

@@ -1,0 +1,208 @@
+//! The one table of commands. Keys, buttons, tooltips, the help and the manual's list come from it.
+
+use egui::{Key, Modifiers};
+use egui_phosphor::regular as icon;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    StartOrPause,
+    Next,
+    Previous,
+    Reset,
+    Faster,
+    Slower,
+    GoToGeneration,
+    Cancel,
+    NewSoup,
+    Clear,
+    Open,
+    Save,
+    Screenshot,
+    Quit,
+    ZoomIn,
+    ZoomOut,
+    Pan(i8, i8),
+    Fit,
+    KeepFitting,
+    GoToPlace,
+    FullScreen,
+    Panel,
+    Help,
+    Take(Tool),
+    Undo,
+    Redo,
+    SelectAll,
+    Cut,
+    Copy,
+    Paste,
+    Delete,
+    Fill,
+    Turn,
+    Mirror,
+    Flip,
+}
+
+/// What the left button does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pan,
+    Draw,
+    Select,
+}
+
+pub struct Binding {
+    pub command: Command,
+    pub icon: &'static str,
+    pub label: &'static str,
+    keys: &'static [(Modifiers, Key)],
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+const fn bind(
+    command: Command,
+    icon: &'static str,
+    label: &'static str,
+    keys: &'static [(Modifiers, Key)],
+) -> Binding {
+    Binding { command, icon, label, keys }
+}
+
+#[rustfmt::skip]
+pub const GROUPS: [(&str, &[Binding]); 4] = [
+    ("Running", &[
+        bind(Command::StartOrPause, icon::PLAY, "Start or pause", &[(PLAIN, Key::Space)]),
+        bind(Command::Next, icon::CARET_RIGHT, "Next generation", &[(PLAIN, Key::ArrowRight)]),
+        bind(Command::Previous, icon::CARET_LEFT, "Previous step", &[(PLAIN, Key::ArrowLeft)]),
+        bind(Command::Reset, icon::SKIP_BACK, "Reset to the start of the run", &[(PLAIN, Key::R)]),
+        bind(Command::Faster, icon::PLUS, "Faster", &[(PLAIN, Key::Plus), (PLAIN, Key::Equals)]),
+        bind(Command::Slower, icon::MINUS, "Slower", &[(PLAIN, Key::Minus)]),
+        bind(Command::GoToGeneration, icon::ARROW_LINE_RIGHT, "Go to generation", &[(PLAIN, Key::G)]),
+        bind(Command::Cancel, icon::X, "Cancel, or deselect", &[(PLAIN, Key::Escape)]),
+    ]),
+    ("Worlds and files", &[
+        bind(Command::NewSoup, icon::DICE_FIVE, "New random soup", &[(PLAIN, Key::N)]),
+        bind(Command::Clear, icon::BROOM, "Clear the world", &[(CTRL, Key::N)]),
+        bind(Command::Open, icon::FOLDER_OPEN, "Open", &[(CTRL, Key::O)]),
+        bind(Command::Save, icon::FLOPPY_DISK, "Save", &[(CTRL, Key::S)]),
+        bind(Command::Screenshot, icon::CAMERA, "Save the view as PNG", &[(PLAIN, Key::F12)]),
+        bind(Command::Help, icon::QUESTION, "Help", &[(PLAIN, Key::F1), (PLAIN, Key::Questionmark)]),
+        bind(Command::Quit, icon::SIGN_OUT, "Quit", &[(CTRL, Key::Q)]),
+    ]),
+    ("View", &[
+        bind(Command::ZoomIn, icon::MAGNIFYING_GLASS_PLUS, "Zoom in", &[(PLAIN, Key::CloseBracket), (PLAIN, Key::PageUp)]),
+        bind(Command::ZoomOut, icon::MAGNIFYING_GLASS_MINUS, "Zoom out", &[(PLAIN, Key::OpenBracket), (PLAIN, Key::PageDown)]),
+        bind(Command::Pan(-1, 0), icon::ARROW_LEFT, "Pan left", &[(SHIFT, Key::ArrowLeft)]),
+        bind(Command::Pan(1, 0), icon::ARROW_RIGHT, "Pan right", &[(SHIFT, Key::ArrowRight)]),
+        bind(Command::Pan(0, -1), icon::ARROW_UP, "Pan up", &[(SHIFT, Key::ArrowUp)]),
+        bind(Command::Pan(0, 1), icon::ARROW_DOWN, "Pan down", &[(SHIFT, Key::ArrowDown)]),
+        bind(Command::Fit, icon::FRAME_CORNERS, "Fit", &[(PLAIN, Key::F)]),
+        bind(Command::KeepFitting, icon::CROSSHAIR, "Keep fitting", &[(SHIFT, Key::F)]),
+        bind(Command::GoToPlace, icon::MAP_PIN, "Go to x,y", &[(PLAIN, Key::L)]),
+        bind(Command::FullScreen, icon::CORNERS_OUT, "Full screen", &[(PLAIN, Key::F11)]),
+        bind(Command::Panel, icon::SLIDERS_HORIZONTAL, "Show or hide the panel", &[(PLAIN, Key::F9)]),
+    ]),
+    ("Editing", &[
+        bind(Command::Take(Tool::Pan), icon::HAND, "Pan", &[(PLAIN, Key::P)]),
+        bind(Command::Take(Tool::Draw), icon::PENCIL_SIMPLE, "Draw", &[(PLAIN, Key::D)]),
+        bind(Command::Take(Tool::Select), icon::SELECTION, "Select", &[(PLAIN, Key::S)]),
+        bind(Command::Undo, icon::ARROW_U_UP_LEFT, "Undo", &[(CTRL, Key::Z)]),
+        bind(Command::Redo, icon::ARROW_U_UP_RIGHT, "Redo", &[(CTRL, Key::Y), (CTRL.plus(SHIFT), Key::Z)]),
+        bind(Command::SelectAll, icon::SELECTION_ALL, "Select all", &[(CTRL, Key::A)]),
+        bind(Command::Cut, icon::SCISSORS, "Cut", &[(CTRL, Key::X)]),
+        bind(Command::Copy, icon::COPY, "Copy", &[(CTRL, Key::C)]),
+        bind(Command::Paste, icon::CLIPBOARD_TEXT, "Paste", &[(CTRL, Key::V)]),
+        bind(Command::Delete, icon::TRASH, "Delete", &[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)]),
+        bind(Command::Fill, icon::DICE_THREE, "Fill at random", &[(CTRL, Key::R)]),
+        bind(Command::Turn, icon::ARROW_CLOCKWISE, "Rotate", &[(PLAIN, Key::T)]),
+        bind(Command::Mirror, icon::FLIP_HORIZONTAL, "Flip left to right", &[(PLAIN, Key::X)]),
+        bind(Command::Flip, icon::FLIP_VERTICAL, "Flip top to bottom", &[(PLAIN, Key::Y)]),
+    ]),
+];
+
+/// What the mouse does, for the help.
+pub const MOUSE: [(&str, &str); 5] = [
+    ("Use the tool, or put a pattern down", "Left button"),
+    ("Put a pattern down and keep it", "Shift+click"),
+    ("Pan", "Middle button"),
+    ("Erase, with the draw tool", "Right button"),
+    ("Zoom about the pointer", "Wheel"),
+];
+
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|group| group.1)
+}
+
+impl Command {
+    pub fn of_key(key: Key, held: Modifiers) -> Option<Self> {
+        let find = |shift: bool| {
+            let is_it = |&(wanted, own): &(Modifiers, Key)| {
+                own == key
+                    && (wanted.command, wanted.shift, wanted.alt) == (held.command, shift, held.alt)
+            };
+            bindings().find(|binding| binding.keys.iter().any(is_it))
+        };
+        // Some keyboards need Shift for `+` or `?`.
+        find(held.shift).or_else(|| find(false)).map(|binding| binding.command)
+    }
+
+    pub fn binding(self) -> &'static Binding {
+        bindings().find(|binding| binding.command == self).expect("every command is in the table")
+    }
+
+    /// Whether holding its key down does it again.
+    pub fn repeats(self) -> bool {
+        use Command::*;
+        matches!(self, Next | Previous | Faster | Slower | ZoomIn | ZoomOut | Pan(..) | Undo | Redo)
+    }
+}
+
+impl Binding {
+    pub fn keys(&self, is_mac: bool) -> String {
+        let text = |&(modifiers, key): &(Modifiers, Key)| {
+            let name = match key {
+                Key::ArrowLeft => "←",
+                Key::ArrowRight => "→",
+                Key::ArrowUp => "↑",
+                Key::ArrowDown => "↓",
+                Key::Escape => "Esc",
+                Key::Minus => "-",
+                _ => key.symbol_or_name(),
+            };
+            let held = egui::ModifierNames::NAMES.format(&modifiers, is_mac);
+            if held.is_empty() { name.into() } else { format!("{held}+{name}") }
+        };
+        self.keys.iter().map(text).collect::<Vec<String>>().join(" or ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_leads_to_its_own_command() {
+        for binding in bindings() {
+            assert!(
+                binding
+                    .keys
+                    .iter()
+                    .all(|&(held, key)| Command::of_key(key, held) == Some(binding.command))
+            );
+        }
+        assert_eq!(Command::of_key(Key::Questionmark, SHIFT), Some(Command::Help));
+        assert_eq!(Command::of_key(Key::R, Modifiers::ALT), None);
+    }
+
+    #[test]
+    fn the_manual_lists_every_command() {
+        let manual = include_str!("../../docs/viewer.md");
+        for binding in bindings() {
+            let row = format!("| {} | {} |", binding.label, binding.keys(false));
+            assert!(manual.contains(&row), "docs/viewer.md lacks {row}");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The window of warplife. It knows the [`World`] trait, and no particular world.
+//!
+//! ```no_run
+//! use warplife_worlds::{Registry, Settings, life};
+//!
+//! let registry = Registry::new([life::KIND]);
+//! let world = registry.create("life", Settings::default())?;
+//! warplife_viewer::show(world, registry, Default::default())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod app;
+mod camera;
+mod commands;
+mod patterns;
+mod picture;
+mod runner;
+mod speed;
+mod stroke;
+#[cfg(test)]
+mod testing;
+mod ui;
+mod window;
+mod words;
+
+use std::path::PathBuf;
+
+use warplife_worlds::{History, Registry, World};
+
+/// For this crate's benchmarks. It is no part of the interface, and may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::camera::{Camera, Space, Zoom};
+    pub use crate::picture::Picture;
+    pub use crate::runner::{Runner, Status};
+    pub use crate::speed::Speed;
+}
+
+/// How the window begins.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The file that the world came from, for the title.
+    pub file: Option<PathBuf>,
+    /// How many steps come back at once. By default, 10.
+    pub history: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { file: None, history: 10 }
+    }
+}
+
+/// Why there is no window. Each message is one whole line.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no desktop, or a library for talking to it is missing.
+    #[error("{0}")]
+    NoDisplay(String),
+
+    /// There is no driver to draw with, or it has stopped working.
+    #[error("{0}")]
+    NoGraphics(String),
+
+    /// The system refused to start a thread.
+    #[error("cannot start a thread: {0}")]
+    Thread(std::io::Error),
+
+    /// The world's history could not be begun.
+    #[error(transparent)]
+    World(#[from] warplife_worlds::Error),
+}
+
+/// Shows a world until the user quits. The registry is for the save files that they open.
+///
+/// It must be called on the main thread, and only once.
+pub fn show(world: Box<dyn World>, registry: Registry, options: Options) -> Result<(), Error> {
+    let events = window::connect()?;
+    let history = History::new(world, options.history)?;
+    window::run(events, |wake| app::App::new(history, registry, options.file, wake))
+}

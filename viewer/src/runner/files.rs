@@ -1,0 +1,159 @@
+//! Opening, making and saving worlds.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use warplife_engine::{Control, Error as EngineError, Format, InvalidValue, Options, OutputFile};
+use warplife_worlds::{History, Input, Result, Settings, World, is_save_name, write_save};
+
+use super::shared::{Kind, Work};
+use super::worker::Worker;
+use super::{Event, Source};
+use crate::words::{file_name, panic_text};
+
+impl Worker {
+    /// The present world stays until the new one is whole.
+    pub(super) fn replace(&mut self, source: Source) -> Result<()> {
+        let work = match &source {
+            Source::File(path) => {
+                let len = path.metadata().ok().map(|file| file.len() as f64);
+                Work::new(Kind::File, format!("Opening {}", file_name(path)), len)
+            }
+            _ => Work::new(Kind::File, "Making the world".into(), None),
+        };
+        let control = work.control.clone();
+        self.shared.lock().work = Some(work);
+        let made = self.make(&source, &control);
+        self.shared.lock().work = None;
+        if control.is_cancelled() {
+            return Err(EngineError::Cancelled.into());
+        }
+        self.history = made?;
+        let warnings = self.history.world().warnings().into_iter().map(Event::Warning);
+        self.shared.change(|state| {
+            state.events.extend(warnings);
+            state.is_playing &= matches!(source, Source::Random(_));
+        });
+        (self.run, self.source) = (self.run + 1, Some(source));
+        Ok(())
+    }
+
+    fn make(&mut self, source: &Source, control: &Control) -> Result<History> {
+        self.history.release_memory()?;
+        let (kind, mut settings) = (self.history.world().kind(), self.history.world().settings());
+        settings.options.memory = self.history.memory_limit();
+        let world = match source {
+            Source::File(path) => self.open(path, settings.options, control)?,
+            Source::Random(soup) => {
+                (settings.topology, settings.patch) = (soup.topology, soup.patch);
+                (settings.density, settings.seed) = (soup.density, Some(soup.seed));
+                kind.create(settings)?
+            }
+            Source::Empty => {
+                settings.is_empty = true;
+                kind.create(settings)?
+            }
+        };
+        History::new(world, self.history.depth())
+    }
+
+    fn open(&self, path: &Path, options: Options, control: &Control) -> Result<Box<dyn World>> {
+        let name = file_name(path);
+        let file = File::open(path).map_err(|error| EngineError::reading(path.display(), error))?;
+        match Input::from_reader(Watched { inner: file, control: control.clone() }, &name)? {
+            Input::Save(file) => self.registry.resume(file, &options),
+            Input::Pattern(pattern) => {
+                let mut settings = Settings::default();
+                (settings.pattern, settings.options) = (Some(pattern), options);
+                self.history.world().kind().create(settings)
+            }
+        }
+    }
+
+    /// Writes a copy of the world on another thread.
+    pub(super) fn save(&mut self, path: PathBuf) {
+        let world = self.history.world();
+        let total = is_save_name(&path).then(|| world.snapshot().memory().0 as f64);
+        let work = Work::new(Kind::File, format!("Saving {}", file_name(&path)), total);
+        let (control, world, shared) =
+            (work.control.clone(), world.fork(), Arc::clone(&self.shared));
+        let (run, drawing) = (self.run, self.history.drawing_so_far());
+        self.shared.publish(|state| {
+            (state.saving, state.saving_holds) = (Some(work), !self.history.has_room_for_a_fork())
+        });
+
+        thread::spawn(move || {
+            let event = match catch_unwind(AssertUnwindSafe(|| write(&*world, &path, &control))) {
+                Ok(Ok(())) => Event::Saved { path, run, drawing },
+                Ok(Err(_)) if control.is_cancelled() => {
+                    Event::NotSaved(format!("{} was not saved", file_name(&path)))
+                }
+                Ok(Err(error)) => Event::NotSaved(error.to_string()),
+                Err(panic) => {
+                    Event::NotSaved(format!("a fault in warplife: {}", panic_text(&*panic)))
+                }
+            };
+            drop(world);
+            shared.publish(|state| {
+                (state.saving, state.saving_holds) = (None, false);
+                state.events.push(event);
+            });
+        });
+    }
+}
+
+fn write(world: &dyn World, path: &Path, control: &Control) -> Result<()> {
+    let format = Format::of_path(path);
+    if let Some(format) = format {
+        world.check_format(format)?;
+    } else if !is_save_name(path) {
+        return Err(InvalidValue::new(
+            file_name(path),
+            "a name to save under",
+            "end it with .wl, .rle, .mc or .cells",
+        )
+        .into());
+    }
+    Ok(OutputFile::create(path)?.write(|out| {
+        let out = &mut Watched { inner: out, control: control.clone() };
+        match format {
+            Some(format) => world.write_pattern(format, out),
+            None => write_save(world, out),
+        }
+    })?)
+}
+
+/// A stream that reports its bytes as progress, and fails once it is cancelled.
+struct Watched<T> {
+    inner: T,
+    control: Control,
+}
+
+impl<T> Watched<T> {
+    fn pass(&mut self, bytes: impl FnOnce(&mut T) -> io::Result<usize>) -> io::Result<usize> {
+        if self.control.is_cancelled() {
+            return Err(io::Error::other(EngineError::Cancelled));
+        }
+        bytes(&mut self.inner).inspect(|&len| self.control.add_progress(len as f64))
+    }
+}
+
+impl<T: Read> Read for Watched<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.pass(|inner| inner.read(buffer))
+    }
+}
+
+impl<T: Write> Write for Watched<T> {
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        self.pass(|inner| inner.write(data))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

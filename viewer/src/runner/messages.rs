@@ -1,0 +1,130 @@
+//! What the window and the world's thread say to each other.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use warplife_engine::{BigUint, Bytes, Density, Generations, Region, Size, Stamp, Topology};
+use warplife_worlds::{Edit, Move, Parameter};
+
+use crate::camera::{Cell, Space};
+
+/// Requests are carried out in order.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Request {
+    Go(Move),
+    Edit(Edit),
+    /// A part of a stroke of the mouse. Only the first part has `ink`.
+    Stroke {
+        stamp: Arc<Stamp>,
+        corner: Cell,
+        ink: Option<Ink>,
+    },
+    Copy {
+        region: Region,
+        then_clear: bool,
+    },
+    SetDepth(usize),
+    Save(PathBuf),
+    Replace(Source),
+}
+
+impl Request {
+    /// Whether it makes the moves before it pointless.
+    pub fn overrides_moves(&self) -> bool {
+        matches!(self, Self::Go(Move::To(_) | Move::Reset) | Self::Replace(_))
+    }
+
+    /// Whether it can be done in the middle of a long move, which then goes on.
+    pub fn is_an_aside(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::SetDepth(_) | Self::Copy { then_clear: false, .. })
+    }
+
+    /// Whether it only changes which generation is shown.
+    pub fn is_a_step(&self) -> bool {
+        matches!(self, Self::Go(Move::By(_) | Move::To(_) | Move::Previous))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ink {
+    /// The opposite of what this cell is.
+    Opposite(Cell),
+    Dead,
+}
+
+/// Where a new world comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    File(PathBuf),
+    Random(Soup),
+    /// The present grid and parameters, with nothing on it.
+    Empty,
+}
+
+/// The settings of a random world. What is `None` is left to the world.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Soup {
+    pub topology: Option<Topology>,
+    pub patch: Option<Size>,
+    pub density: Option<Density>,
+    pub seed: u64,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Event {
+    Copied(String),
+    /// `drawing` is what the file holds of that run.
+    Saved {
+        path: PathBuf,
+        run: u64,
+        drawing: Option<u64>,
+    },
+    NotSaved(String),
+    /// A request could not be carried out, and nothing has changed.
+    Refused {
+        request: Request,
+        why: String,
+    },
+    Warning(String),
+    /// The world cannot go on. It stands at its last good state.
+    Failed(String),
+}
+
+/// The world as it was when the latest picture was drawn.
+#[derive(Clone)]
+pub struct Status {
+    /// Counts the worlds that have been shown.
+    pub(crate) run: u64,
+    /// What made this one, unless it was the first.
+    pub(crate) source: Option<Source>,
+    pub(crate) world: &'static str,
+    pub(crate) soup: Soup,
+    pub(crate) is_drawable: bool,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) engine: Option<String>,
+    /// What a camera must know.
+    pub space: Space,
+    /// What a picture of the whole world shows.
+    pub bounds: Region,
+    /// The generation reached.
+    pub generation: Generations,
+    pub(crate) population: BigUint,
+    /// The latest generations shown, each with its population.
+    pub(crate) plot: Vec<(Generations, f64)>,
+    pub(crate) start: Generations,
+    pub(crate) end: Generations,
+    pub(crate) edited_at: Vec<Generations>,
+    pub(crate) can_redo: bool,
+    pub(crate) drawing: Option<u64>,
+    pub(crate) depth: usize,
+    pub(crate) history_memory: Bytes,
+    /// The generations that a frame has when flat out.
+    pub(crate) flat_out: u64,
+}
+
+/// Long work, as the window shows it.
+pub(crate) struct Progress {
+    pub doing: String,
+    /// From 0 to 1, if that is known.
+    pub share: Option<f64>,
+}

@@ -1,0 +1,165 @@
+//! The world's own thread. The window leaves it requests and takes what it has published, and
+//! never waits for it.
+
+mod files;
+mod messages;
+mod report;
+mod shared;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+pub use messages::Status;
+pub(crate) use messages::{Event, Ink, Progress, Request, Soup, Source};
+use shared::{Kind, Shared, Work};
+use warplife_worlds::{History, Registry};
+use worker::Worker;
+
+use crate::camera::Camera;
+use crate::picture::Picture;
+use crate::speed::Speed;
+
+/// Work that is shorter than this shows no progress, and is not interrupted for a picture.
+const A_MOMENT: Duration = Duration::from_millis(400);
+
+/// The window's end of the world's thread, which ends when this is dropped.
+pub struct Runner(Arc<Shared>);
+
+impl Runner {
+    /// Starts paused. `wake` is called whenever there is something to take.
+    pub fn start(
+        history: History,
+        registry: Registry,
+        wake: Arc<dyn Fn() + Send + Sync>,
+    ) -> std::io::Result<(Self, Status)> {
+        let shared = Arc::new(Shared::new(wake));
+        let mut worker = Worker::new(history, registry, Arc::clone(&shared));
+        let status = worker.status();
+        thread::Builder::new()
+            .name("world".into())
+            .stack_size(8 << 20)
+            .spawn(move || worker.run())?;
+        Ok((Self(shared), status))
+    }
+
+    pub(crate) fn send(&self, request: Request) {
+        self.0.change(|state| {
+            if request.overrides_moves() {
+                state.drop_steps();
+            } else if request.is_an_aside() && state.requests.is_empty() {
+                state.suspend();
+            }
+            state.end_play_step();
+            state.requests.push_back(request);
+        });
+    }
+
+    /// For a key that is held down: its requests never pile up.
+    pub(crate) fn send_unless_waiting(&self, request: Request) {
+        if !self.0.lock().requests.contains(&request) {
+            self.send(request);
+        }
+    }
+
+    /// Starts or pauses, at once.
+    pub fn set_playing(&self, is_playing: bool) {
+        self.0.change(|state| {
+            state.is_playing = is_playing;
+            state.end_play_step();
+        });
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.0.lock().is_playing
+    }
+
+    /// A step that is under way is given up.
+    pub fn set_speed(&self, speed: Speed) {
+        self.0.change(|state| {
+            state.speed = speed;
+            state.end_play_step();
+        });
+    }
+
+    /// Keeps a running world still, as for a stroke of the mouse.
+    pub(crate) fn set_held(&self, is_held: bool) {
+        self.0.change(|state| state.is_held = is_held);
+    }
+
+    /// Stops the long work that is under way, and all that waits behind it.
+    pub(crate) fn cancel(&self) {
+        self.0.change(|state| {
+            state.is_playing &= state.work.as_ref().is_none_or(|work| work.kind != Kind::Play);
+            state.drop_everything();
+        });
+    }
+
+    pub(crate) fn cancel_saving(&self) {
+        self.0.lock().saving.iter().for_each(|saving| saving.control.cancel());
+    }
+
+    /// Asks for pictures through this camera. Long work is interrupted for one, and then goes on.
+    pub fn look(&self, camera: &Camera) {
+        self.0.change(|state| {
+            if state.camera.as_ref() != Some(camera) {
+                (state.camera, state.camera_is_new) = (Some(camera.clone()), true);
+            }
+            if state.camera_is_new
+                && state.work.as_ref().is_some_and(|work| work.resumed.elapsed() > A_MOMENT)
+            {
+                state.suspend();
+            }
+        });
+    }
+
+    /// Replaces both by the newest, if there are newer ones. True if it replaced the picture.
+    pub fn take(&self, status: &mut Status, picture: &mut Picture) -> bool {
+        let mut state = self.0.lock();
+        if let Some(newer) = state.status.take() {
+            *status = newer;
+        }
+        let newer = state.picture.take();
+        newer.map(|newer| state.spare = Some(std::mem::replace(picture, newer))).is_some()
+    }
+
+    pub(crate) fn take_events(&self) -> Vec<Event> {
+        std::mem::take(&mut self.0.lock().events)
+    }
+
+    /// Whether a request is yet to show in what has been taken.
+    pub(crate) fn is_behind(&self) -> bool {
+        let state = self.0.lock();
+        state.is_serving || !state.requests.is_empty()
+    }
+
+    /// Whether anything will happen without a further request.
+    pub(crate) fn is_busy(&self) -> bool {
+        let state = self.0.lock();
+        state.is_serving
+            || state.work.is_some()
+            || state.saving.is_some()
+            || !state.requests.is_empty()
+    }
+
+    pub(crate) fn progress(&self) -> Option<Progress> {
+        let state = self.0.lock();
+        state.work.as_ref().filter(|work| work.began.elapsed() > A_MOMENT).map(Work::progress)
+    }
+
+    pub(crate) fn saving(&self) -> Option<Progress> {
+        self.0.lock().saving.as_ref().map(Work::progress)
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.0.change(|state| {
+            state.must_end = true;
+            state.work.iter().for_each(|work| work.control.cancel());
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! What the window is told about the world.
+
+use std::collections::VecDeque;
+
+use num_traits::ToPrimitive;
+use warplife_engine::{BigUint, Generations};
+
+use super::worker::Worker;
+use super::{Soup, Status};
+use crate::camera::Space;
+
+const POINTS: usize = 400;
+
+/// The population at the latest generations that were shown.
+#[derive(Default)]
+pub(super) struct Plot(VecDeque<(Generations, f64)>);
+
+impl Plot {
+    fn add(&mut self, generation: &Generations, population: &BigUint) {
+        while self.0.pop_back_if(|(own, _)| *own >= *generation).is_some() {}
+        if self.0.len() == POINTS {
+            self.0.pop_front();
+        }
+        self.0
+            .push_back((generation.clone(), population.to_f64().unwrap_or(f64::MAX).min(f64::MAX)));
+    }
+}
+
+impl Worker {
+    pub(super) fn status(&mut self) -> Status {
+        let (history, world) = (&self.history, self.history.world());
+        let (generation, population, settings) =
+            (world.generation(), world.population(), world.settings());
+        self.plot.add(&generation, &population);
+        let mut edited_at: Vec<_> = history.edited_at().collect();
+        edited_at.dedup();
+        Status {
+            run: self.run,
+            source: self.source.clone(),
+            world: world.name(),
+            soup: Soup {
+                topology: settings.topology,
+                patch: settings.patch,
+                density: settings.density,
+                seed: world.seed(),
+            },
+            is_drawable: world.is_drawable(),
+            parameters: world.parameters(),
+            engine: world
+                .facts()
+                .into_iter()
+                .find(|fact| fact.0 == "engine")
+                .map(|fact| fact.1.to_string()),
+            space: Space::of(world),
+            bounds: world.bounds(),
+            generation,
+            population,
+            plot: self.plot.0.clone().into(),
+            start: history.start().clone(),
+            end: history.end().clone(),
+            edited_at: edited_at.into_iter().cloned().collect(),
+            can_redo: history.can_redo(),
+            drawing: history.drawing(),
+            depth: history.depth(),
+            history_memory: history.memory(),
+            flat_out: self.pace.flat_out(),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! All that the two threads share, under one lock that is only ever held for a moment.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use warplife_engine::{Bytes, Control};
+
+use super::{Event, Progress, Request, Status};
+use crate::camera::Camera;
+use crate::picture::Picture;
+use crate::speed::Speed;
+
+pub(super) struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+    wake_the_window: Arc<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub requests: VecDeque<Request>,
+    pub camera: Option<Camera>,
+    pub camera_is_new: bool,
+    pub is_playing: bool,
+    pub is_held: bool,
+    pub speed: Speed,
+    pub must_end: bool,
+
+    /// From taking a request until its result is published.
+    pub is_serving: bool,
+    pub work: Option<Work>,
+    pub saving: Option<Work>,
+    /// Whether the world must stand still until it is saved, for lack of memory.
+    pub saving_holds: bool,
+
+    pub status: Option<Status>,
+    pub picture: Option<Picture>,
+    /// A picture that has been shown, to draw the next one in.
+    pub spare: Option<Picture>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// One step of a running world.
+    Play,
+    /// A step, a jump or a replay that was asked for.
+    Move,
+    /// Its progress is in bytes.
+    File,
+}
+
+pub(super) struct Work {
+    pub kind: Kind,
+    pub doing: String,
+    pub control: Control,
+    pub began: Instant,
+    pub resumed: Instant,
+    /// What was done before `control` was made, and what there is to do in all.
+    pub done_before: f64,
+    pub total: Option<f64>,
+    /// If not, a cancel only suspends it.
+    pub is_abandoned: bool,
+}
+
+impl Work {
+    pub fn new(kind: Kind, doing: String, total: Option<f64>) -> Self {
+        let now = Instant::now();
+        Self {
+            kind,
+            doing,
+            control: Control::new(),
+            began: now,
+            resumed: now,
+            done_before: 0.0,
+            total,
+            is_abandoned: false,
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let done = self.done_before + self.control.progress();
+        let doing = match self.kind {
+            Kind::File if done > 0.0 => format!("{}: {}", self.doing, Bytes(done as u64)),
+            _ => self.doing.clone(),
+        };
+        Progress { doing, share: self.total.map(|total| (done / total.max(1.0)).min(1.0)) }
+    }
+
+    fn abandon(&mut self) {
+        self.is_abandoned = true;
+        self.control.cancel();
+    }
+}
+
+impl State {
+    /// Has the worker look up from advancing, and then go on.
+    pub fn suspend(&mut self) {
+        self.work
+            .iter()
+            .filter(|work| work.kind != Kind::File)
+            .for_each(|work| work.control.cancel());
+    }
+
+    pub fn end_play_step(&mut self) {
+        self.work.iter_mut().filter(|work| work.kind == Kind::Play).for_each(Work::abandon);
+    }
+
+    /// Gives up the work under way and the steps that wait, unless an edit waits for their result.
+    pub fn drop_steps(&mut self) {
+        while self.requests.pop_back_if(|request| request.is_a_step()).is_some() {}
+        if self.requests.is_empty() {
+            self.work.iter_mut().for_each(Work::abandon);
+        }
+    }
+
+    /// Gives up the work under way and all that waits for it.
+    pub fn drop_everything(&mut self) {
+        self.requests.retain(Request::is_an_aside);
+        self.work.iter_mut().for_each(Work::abandon);
+    }
+}
+
+impl Shared {
+    pub fn new(wake_the_window: Arc<dyn Fn() + Send + Sync>) -> Self {
+        Self { state: Mutex::default(), changed: Condvar::new(), wake_the_window }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a change that the worker must notice.
+    pub fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.lock());
+        self.changed.notify_all();
+    }
+
+    /// Makes a change that the window must notice.
+    pub fn publish(&self, change: impl FnOnce(&mut State)) {
+        self.change(change);
+        (self.wake_the_window)();
+    }
+
+    pub fn wait<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        most: Option<Duration>,
+    ) -> MutexGuard<'a, State> {
+        match most {
+            Some(time) => {
+                self.changed.wait_timeout(state, time).unwrap_or_else(PoisonError::into_inner).0
+            }
+            None => self.changed.wait(state).unwrap_or_else(PoisonError::into_inner),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The mouse over the world, and the outlines on top of it. The cells are not drawn here.
+
+use egui::{
+    Color32, CursorIcon, Event, Mesh, MouseWheelUnit, Pos2, Rect, Sense, Stroke, StrokeKind, Ui,
+    pos2, vec2,
+};
+use warplife_engine::{Region, Stamp};
+
+use super::theme;
+use crate::app::{App, Drag, Grip};
+use crate::commands::Tool;
+
+/// Of a larger pattern in hand, only so many cells are shown, evenly spread.
+const MOST_CELLS_SHOWN: usize = 30_000;
+const POINTS_PER_STEP_OF_ZOOM: f32 = 50.0;
+
+/// Between the window's points and the view's pixels.
+struct Place {
+    corner: Pos2,
+    pixels_per_point: f32,
+}
+
+impl Place {
+    fn pixel(&self, at: Pos2) -> [i64; 2] {
+        let offset = (at - self.corner) * self.pixels_per_point;
+        // A point is a rounded pixel, and may fall just short of it.
+        [offset.x, offset.y].map(|pixels| (pixels + 0.01).floor() as i64)
+    }
+
+    fn rect(&self, [xs, ys]: [[i64; 2]; 2]) -> Rect {
+        let point = |x: i64, y: i64| {
+            let near = |pixel: i64| pixel.clamp(-100, 1 << 15) as f32;
+            self.corner + vec2(near(x), near(y)) / self.pixels_per_point
+        };
+        Rect::from_min_max(point(xs[0], ys[0]), point(xs[1], ys[1]))
+    }
+}
+
+/// Returns the place of the view.
+pub fn show(app: &mut App, ui: &mut Ui) -> Rect {
+    let (view, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
+    let whole = |points: f32| (points * pixels_per_point).round();
+    let corner = pos2(whole(view.left()), whole(view.top()));
+    app.set_view([
+        (whole(view.right()) - corner.x) as u32,
+        (whole(view.bottom()) - corner.y) as u32,
+    ]);
+    let place = Place { corner: corner / pixels_per_point, pixels_per_point };
+
+    let response = ui.allocate_rect(view, Sense::CLICK | Sense::DRAG);
+    let is_over = response.contains_pointer() && app.dialog.is_none() && !ui.ctx().any_popup_open();
+    follow_the_mouse(app, ui, &place, is_over);
+    if is_over || app.drag.is_some() {
+        ui.ctx().set_cursor_icon(match (&app.drag, app.tool) {
+            (Some(Drag { grip: Grip::View(_), .. }), _) => CursorIcon::Grabbing,
+            (_, Tool::Pan) if app.in_hand.is_none() => CursorIcon::Grab,
+            _ => CursorIcon::Crosshair,
+        });
+    }
+
+    if let Some(selection) = &app.selection {
+        outline_with_copies(app, ui, &place, selection);
+    }
+    let pointer = app.pointer.unwrap_or(app.camera.middle());
+    if let Some((region, stamp)) = app.place_in_hand(pointer).zip(app.in_hand.as_ref()) {
+        show_in_hand(app, ui, &place, &region, stamp);
+    }
+    view
+}
+
+/// Every move counts, not only the last of a frame, so that a fast curve stays a curve.
+fn follow_the_mouse(app: &mut App, ui: &Ui, place: &Place, is_over: bool) {
+    let (events, at, is_down) = ui.input(|input| {
+        (input.events.clone(), input.pointer.latest_pos(), input.pointer.any_down())
+    });
+    let at = at.map(|at| place.pixel(at));
+    // A layout that takes two passes has the events in the first only.
+    for event in events {
+        match (event, at.filter(|_| is_over)) {
+            (Event::PointerMoved(to), _) => app.move_pointer(place.pixel(to)),
+            (Event::PointerButton { button, pressed: false, .. }, _) => app.release(button),
+            (Event::PointerButton { pos, button, modifiers, .. }, Some(_)) => {
+                app.press(button, place.pixel(pos), modifiers.shift)
+            }
+            (Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. }, Some(at)) => {
+                app.turn_wheel(delta.y / POINTS_PER_STEP_OF_ZOOM, at)
+            }
+            (Event::MouseWheel { delta, .. }, Some(at)) => app.turn_wheel(delta.y, at),
+            (Event::Zoom(factor), Some(at)) if factor.is_normal() => {
+                app.turn_wheel(2.0 * factor.abs().log2(), at)
+            }
+            _ => {}
+        }
+    }
+    if !is_down || app.dialog.is_some() {
+        app.end_drag();
+    }
+    app.pointer = at.filter(|_| is_over || app.drag.is_some());
+}
+
+fn outline(ui: &Ui, rect: Rect, fill: u8) {
+    let [r, g, b, _] = theme::MARK.to_array();
+    let rect = rect.union(Rect::from_center_size(rect.center(), vec2(3.0, 3.0)));
+    let fill = Color32::from_rgba_unmultiplied(r, g, b, fill);
+    ui.painter().rect(rect, 0.0, fill, Stroke::new(1.5, theme::MARK), StrokeKind::Outside);
+}
+
+/// On a torus, the copies next to the nearest one may be in view too.
+fn outline_with_copies(app: &App, ui: &Ui, place: &Place, region: &Region) {
+    let nearest = app.camera.nearest_copy(region);
+    let laps = if app.status.space.size.is_some() { -1..=1i64 } else { 0..=0 };
+    let (width, height) =
+        app.status.space.size.map_or((0, 0), |size| (size.width() as i64, size.height() as i64));
+    for (across, down) in
+        laps.clone().flat_map(|across| laps.clone().map(move |down| (across, down)))
+    {
+        let copy = Region {
+            left: &nearest.left + across * width,
+            top: &nearest.top + down * height,
+            ..nearest.clone()
+        };
+        outline(ui, place.rect(app.camera.pixels_of(&copy)), 14);
+    }
+}
+
+fn show_in_hand(app: &App, ui: &Ui, place: &Place, region: &Region, stamp: &Stamp) {
+    let (pixels, scale) = (app.camera.pixels_of(region), app.camera.zoom().scale());
+    outline(ui, place.rect(pixels), 6);
+    let size = i64::from(scale.pixels_per_cell());
+    let span = |axis: usize, cell: u32| {
+        let start = pixels[axis][0] + ((i64::from(cell) * size) >> scale.halvings().min(63));
+        [start, start + size]
+    };
+    let [width, height] = app.camera.size().map(i64::from);
+    let seen = || {
+        let cells = stamp.cells().iter().map(|&(x, y)| [span(0, x), span(1, y)]);
+        cells.filter(|[xs, ys]| xs[1] > 0 && ys[1] > 0 && xs[0] < width && ys[0] < height)
+    };
+    let mut mesh = Mesh::default();
+    for cell in seen().step_by(seen().count() / MOST_CELLS_SHOWN + 1) {
+        mesh.add_colored_rect(place.rect(cell), theme::MARK);
+    }
+    ui.painter().add(mesh);
+}

@@ -1,0 +1,143 @@
+//! What takes over the window until it is answered.
+
+use egui::{Button, Context, Frame, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
+
+use super::theme;
+use super::widgets::{heading, is_entered, keys_of, problem, quiet, text_field};
+use crate::app::{App, Dialog, Intent, Purpose};
+use crate::commands::{Binding, GROUPS, MOUSE};
+use crate::words::{count, label};
+
+pub fn show(app: &mut App, context: &Context) {
+    let Some(dialog) = &app.dialog else { return };
+    let is_help = matches!(dialog, Dialog::Help);
+    let room = context.content_rect().size();
+    let modal = Modal::new(Id::new(("dialog", std::mem::discriminant(dialog))))
+        .frame(Frame::window(&context.global_style()));
+    let modal = modal.show(context, |ui| {
+        ui.set_width((room.x - 60.0).clamp(100.0, if is_help { 1040.0 } else { 420.0 }));
+        match app.dialog.take() {
+            Some(Dialog::Unsaved(intent)) => unsaved(app, ui, intent),
+            Some(Dialog::Failed(why)) => failed(app, ui, why),
+            Some(Dialog::Help) => help(app, ui, room.y - 130.0),
+            other => {
+                app.dialog = other;
+                file_name(app, ui);
+            }
+        }
+    });
+    // Only the help is harmless to close by a stray click.
+    if context.input(|input| input.key_pressed(Key::Escape))
+        || is_help && modal.backdrop_response.clicked()
+    {
+        app.dialog = None;
+    }
+}
+
+/// Buttons, each perhaps with a key. Returns the place of the one that was chosen.
+fn answer(ui: &mut Ui, choices: &[(&'static str, Option<Key>)]) -> Option<usize> {
+    ui.add_space(8.0);
+    let is_unfocused = ui.memory(|memory| memory.focused().is_none());
+    let row = ui.horizontal_wrapped(|ui| {
+        let mut answer = None;
+        for (index, &(text, key)) in choices.iter().enumerate() {
+            let is_pressed = |key| is_unfocused && ui.input(|input| input.key_pressed(key));
+            let is_typed = key.is_some_and(is_pressed);
+            let button =
+                if index == 0 { Button::new(text).fill(theme::CHOSEN) } else { Button::new(text) };
+            if ui.add(button).clicked() || is_typed {
+                answer = Some(index);
+            }
+        }
+        answer
+    });
+    row.inner
+}
+
+fn unsaved(app: &mut App, ui: &mut Ui, intent: Intent) {
+    ui.heading("Save your drawing?");
+    ui.label(match intent {
+        Intent::Quit => "It is not saved, and quitting would lose it.",
+        Intent::Replace(_) => "It is not saved, and the new world would replace it.",
+    });
+    match answer(
+        ui,
+        &[
+            ("Save… (Enter)", Some(Key::Enter)),
+            ("Discard (D)", Some(Key::D)),
+            ("Cancel (Esc)", None),
+        ],
+    ) {
+        Some(0) => app.wishes.file = Some(Purpose::Save(Some(intent))),
+        Some(1) => app.carry_out(intent),
+        Some(_) => {}
+        None => app.dialog = Some(Dialog::Unsaved(intent)),
+    }
+}
+
+fn failed(app: &mut App, ui: &mut Ui, why: String) {
+    ui.heading("The world has stopped");
+    ui.label(RichText::new(label(&why)).color(theme::PROBLEM));
+    let generation = count(app.status.generation.as_biguint());
+    ui.label(format!("Generation {generation} is intact. You can save it, and open it with other settings, such as a higher --memory."));
+    match answer(ui, &[("Save… (Enter)", Some(Key::Enter)), ("Close (Esc)", None)]) {
+        Some(0) => app.wishes.file = Some(Purpose::Save(None)),
+        Some(_) => {}
+        None => app.dialog = Some(Dialog::Failed(why)),
+    }
+}
+
+fn file_name(app: &mut App, ui: &mut Ui) {
+    let Some(Dialog::FileName { purpose, field, .. }) = &mut app.dialog else { return };
+    ui.heading(purpose.title());
+    let kinds = purpose.kinds().iter().flat_map(|kind| kind.1).filter(|ending| **ending != "*");
+    let endings: Vec<_> = kinds.map(|ending| format!(".{ending}")).collect();
+    ui.label(quiet(format!("The name of the file: {}", endings.join(", "))));
+    // A dialog is first laid out unseen, where no field can take the focus.
+    let wants_focus = field.wants_focus && ui.is_sizing_pass();
+    let is_entered = is_entered(&text_field(ui, "file", field, "", f32::INFINITY));
+    field.wants_focus = wants_focus;
+    problem(ui, &field.problem);
+    match answer(ui, &[(purpose.title(), None), ("Cancel", None)]).or(is_entered.then_some(0)) {
+        Some(0) => app.use_typed_name(),
+        Some(_) => app.dialog = None,
+        None => {}
+    }
+}
+
+fn help(app: &mut App, ui: &mut Ui, height: f32) {
+    let mut sections: Vec<(&str, Vec<(String, String)>)> = Vec::new();
+    for (title, bindings) in GROUPS {
+        let row = |it: &Binding| (format!("{}   {}", it.icon, it.label), keys_of(it.command, ui));
+        sections.push((title, bindings.iter().map(row).collect()));
+    }
+    sections.insert(3, ("Mouse", MOUSE.map(|(what, how)| (what.into(), how.into())).into()));
+
+    ui.heading("Keys and mouse");
+    ScrollArea::vertical()
+        .max_height(height.max(60.0))
+        .min_scrolled_height(height.clamp(60.0, 500.0))
+        .show(ui, |ui| {
+            let columns = ((ui.available_width() / 320.0) as usize).clamp(1, 3);
+            ui.columns(columns, |columns| {
+                let per_column = sections.len().div_ceil(columns.len());
+                for (ui, sections) in columns.iter_mut().zip(sections.chunks(per_column)) {
+                    sections.iter().for_each(|(title, rows)| section(ui, title, rows));
+                }
+            });
+        });
+    if answer(ui, &[("Close (Esc)", Some(Key::Enter))]).is_none() {
+        app.dialog = Some(Dialog::Help);
+    }
+}
+
+fn section(ui: &mut Ui, title: &str, rows: &[(String, String)]) {
+    heading(ui, title);
+    Grid::new(title).min_row_height(18.0).spacing([18.0, 5.0]).show(ui, |ui| {
+        for (what, keys) in rows {
+            ui.label(what);
+            ui.label(quiet(keys));
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,108 @@
+//! What floats over the world for a while: the buttons for a selection, progress, and notices.
+
+use egui::{Align2, Area, Context, Frame, Id, Label, Order, ProgressBar, Rect, RichText, Ui, vec2};
+use egui_phosphor::regular as icon;
+
+use super::theme;
+use super::widgets::{labelled_button, quiet, toggle};
+use crate::app::App;
+use crate::commands::Command::*;
+use crate::runner::Progress;
+use crate::words::count;
+
+pub fn show(app: &mut App, context: &Context, view: Rect) {
+    if let Some(stamp) = app.in_hand.clone() {
+        float(context, "in hand", view, Align2::CENTER_TOP, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(quiet(format!(
+                    "{} × {}: click to put it down",
+                    stamp.width(),
+                    stamp.height()
+                )));
+                labelled_button(app, ui, Turn);
+                toggle(app, ui, Mirror, "Flip", false);
+                toggle(app, ui, Flip, "Flip", false);
+                toggle(app, ui, Cancel, "Cancel", false);
+            });
+        });
+    } else if let Some(region) = app.selection.clone() {
+        float(context, "selection", view, Align2::CENTER_TOP, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(quiet(format!("{} × {}", count(&region.width), count(&region.height))));
+                [Cut, Copy, Delete, Fill]
+                    .into_iter()
+                    .for_each(|command| labelled_button(app, ui, command));
+                if ui.button(icon::X).on_hover_text("Deselect").clicked() {
+                    app.selection = None;
+                }
+            });
+        });
+    }
+
+    let (work, saving) = (app.runner.progress(), app.runner.saving());
+    if work.is_some() || saving.is_some() || app.notice.is_some() {
+        float(context, "news", view, Align2::CENTER_BOTTOM, |ui| {
+            if work.is_some_and(|work| progress(ui, &work, "Cancel (Esc)")) {
+                app.runner.cancel();
+            }
+            if saving.is_some_and(|saving| progress(ui, &saving, "Cancel")) {
+                app.runner.cancel_saving();
+            }
+            notice(app, ui);
+        });
+    }
+}
+
+fn float(
+    context: &Context,
+    name: &str,
+    view: Rect,
+    anchor: Align2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let inside = view.shrink2(vec2(0.0, 10.0));
+    let area = Area::new(Id::new(name)).order(Order::Middle).fade_in(false).pivot(anchor);
+    area.fixed_pos(anchor.pos_in_rect(&inside)).show(context, |ui| {
+        Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
+            ui.set_max_width((view.width() - 40.0).clamp(160.0, 720.0));
+            contents(ui);
+        });
+    });
+}
+
+/// True if it is to be cancelled.
+fn progress(ui: &mut Ui, progress: &Progress, cancel: &str) -> bool {
+    ui.label(&progress.doing);
+    let row = ui.horizontal(|ui| {
+        if let Some(share) = progress.share {
+            let width = (ui.available_width() - 150.0).clamp(40.0, 260.0);
+            ui.add(
+                ProgressBar::new(share as f32)
+                    .desired_width(width)
+                    .desired_height(8.0)
+                    .fill(theme::ACCENT),
+            );
+            ui.add_sized(
+                [36.0, 20.0],
+                Label::new(quiet(format!("{:.0}%", (share * 100.0).floor()))),
+            );
+        }
+        ui.button(cancel).clicked()
+    });
+    row.inner
+}
+
+fn notice(app: &mut App, ui: &mut Ui) {
+    let Some(notice) = &app.notice else { return };
+    if notice.ends.is_some() {
+        ui.label(&notice.text);
+        return;
+    }
+    let text = RichText::new(&notice.text).color(theme::PROBLEM);
+    ui.horizontal(|ui| {
+        if ui.button(icon::X).on_hover_text("Close  (Esc)").clicked() {
+            app.notice = None;
+        }
+        ui.add(Label::new(text).wrap());
+    });
+}

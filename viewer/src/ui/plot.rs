@@ -1,0 +1,38 @@
+//! The population over the latest steps.
+
+use egui::{Align2, FontId, Sense, Shape, Stroke, Ui, pos2, vec2};
+use warplife_engine::Generations;
+
+use super::theme;
+use crate::words::{count, distance, whole};
+
+pub fn show(ui: &mut Ui, points: &[(Generations, f64)]) {
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 10.0).clamp(110.0, 190.0);
+    let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    let painter = ui.painter();
+    painter.rect_filled(frame, 5.0, theme::SUNKEN);
+    let text = |at, anchor, text: String| {
+        painter.text(at, anchor, text, FontId::proportional(11.5), theme::QUIET)
+    };
+    let [(first, _), .., (last, _)] = points else {
+        text(frame.center(), Align2::CENTER_CENTER, "It is drawn as the world runs.".into());
+        return;
+    };
+
+    let populations = || points.iter().map(|point| point.1);
+    let (least, most) = (populations().fold(f64::MAX, f64::min), populations().fold(0.0, f64::max));
+    let (inside, area) = (frame.shrink(6.0), frame.shrink2(vec2(6.0, 23.0)));
+    let place = |(generation, population): &(Generations, f64)| {
+        let up = if most > least { (population - least) / (most - least) } else { 0.5 };
+        let across = distance(first, generation) / distance(first, last);
+        pos2(area.left() + area.width() * across as f32, area.bottom() - area.height() * up as f32)
+    };
+    painter.add(Shape::line(points.iter().map(place).collect(), Stroke::new(1.5, theme::ACCENT)));
+    text(
+        inside.right_top(),
+        Align2::RIGHT_TOP,
+        format!("from {} to {}", whole(least), whole(most)),
+    );
+    text(inside.left_bottom(), Align2::LEFT_BOTTOM, count(first.as_biguint()));
+    text(inside.right_bottom(), Align2::RIGHT_BOTTOM, count(last.as_biguint()));
+}
