@@ -4,9 +4,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
-
 use crate::error::InvalidValue;
 use crate::number;
 
@@ -87,14 +84,27 @@ impl Soup {
     pub fn row(self, y: u64, first_word: u64) -> impl Iterator<Item = u64> {
         let row_key = mix(self.key ^ y);
         (first_word..).map(move |word| match self.threshold {
-            Some(threshold) => below(threshold, SplitMix64::seed_from_u64(mix(row_key ^ word))),
+            Some(threshold) => below(threshold, SplitMix64(mix(row_key ^ word))),
             None => !0,
         })
     }
 }
 
+/// Written out, because a call into another crate for each draw costs more than the draw.
+struct SplitMix64(u64);
+
+impl SplitMix64 {
+    #[inline(always)]
+    fn next_u64(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        bits ^ bits >> 31
+    }
+}
+
 fn mix(value: u64) -> u64 {
-    SplitMix64::seed_from_u64(value).next_u64()
+    SplitMix64(value).next_u64()
 }
 
 /// Compares 64 random numbers with `threshold` at once. Each draw supplies the next binary digit
@@ -126,9 +136,9 @@ mod tests {
     fn a_word_is_sixty_four_plain_comparisons() {
         for seed in 0..200 {
             let threshold = mix(seed) >> (seed % 9) << (seed % 64);
-            let mut stream = SplitMix64::seed_from_u64(seed);
+            let mut stream = SplitMix64(seed);
             let digits: Vec<u64> = (0..64).map(|_| stream.next_u64()).collect();
-            let word = below(threshold, SplitMix64::seed_from_u64(seed));
+            let word = below(threshold, SplitMix64(seed));
             for cell in 0..64 {
                 let number = digits.iter().fold(0, |number, draw| number << 1 | draw >> cell & 1);
                 assert_eq!(word >> cell & 1 == 1, number < threshold);

@@ -1,11 +1,12 @@
-//! What watching costs, without a window. Each group has its baseline as its first entry.
+//! What watching costs, without a window. Each benchmark also prints its ratio to a baseline.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use std::hint::black_box;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
 use warplife_engine::{Control, Size, Threads};
 use warplife_viewer::unstable::{Camera, Picture, Runner, Space, Speed, Zoom};
 use warplife_worlds::{History, Registry, Settings, World, life};
@@ -26,30 +27,63 @@ fn whole_view(world: &dyn World) -> Camera {
     camera
 }
 
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed()
+}
+
+/// `turn` gives the time of the baseline and then of the subject. Taking turns keeps a machine
+/// whose speed drifts from favouring either.
+fn beside(
+    group: &mut BenchmarkGroup<WallTime>,
+    name: &str,
+    baseline: &str,
+    mut turn: impl FnMut() -> [Duration; 2],
+) {
+    let mut turns = Vec::new();
+    group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+        bencher.iter_custom(|count| {
+            (0..count)
+                .map(|_| turn())
+                .inspect(|&times| turns.push(times))
+                .map(|times| times[1])
+                .sum()
+        });
+    });
+    turns.sort_by(|a, b| a[1].div_duration_f64(a[0]).total_cmp(&b[1].div_duration_f64(b[0])));
+    if let Some([own, subject]) = turns.get(turns.len() / 2) {
+        let ratio = subject.div_duration_f64(*own);
+        println!(
+            "{name}: {ratio:.2} times {baseline} ({own:.2?}), in the median of {} turns\n",
+            turns.len()
+        );
+    }
+}
+
 /// Both threads' work for a frame: the world draws it, and the window lays it into its buffer.
 fn redraw(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("redraw");
     group
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(1))
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_millis(700))
         .sample_size(20);
     let (source, mut screen) = (vec![[1u8; 4]; PIXELS], vec![[0u8; 4]; PIXELS]);
-    group.bench_function("plain copy", |bencher| {
-        bencher.iter(|| black_box(&mut screen).copy_from_slice(black_box(&source)))
-    });
-
     let (world, mut picture) = (soup(65536), Picture::default());
     let mut camera = whole_view(&*world);
     camera.zoom_to(Zoom::CLOSEST, [0, 0]);
     loop {
         let zoom = camera.zoom();
-        group.bench_function(zoom.to_string(), |bencher| {
-            bencher.iter(|| {
-                // Far enough that no cell is still in a cache.
+        beside(&mut group, &zoom.to_string(), "a plain copy", || {
+            // The best of three, so that the copy has the caches on its side.
+            let copies = [(); 3]
+                .map(|()| timed(|| black_box(&mut screen).copy_from_slice(black_box(&source))));
+            let redraw = timed(|| {
                 camera.pan([2011, 1103]);
                 picture.draw(&*world, &camera).unwrap();
                 picture.show(&camera, &mut screen, SCREEN[0] as usize);
             });
+            [copies.into_iter().min().unwrap(), redraw]
         });
         camera.zoom_to(zoom.plus(-1), [0, 0]);
         if camera.zoom() == zoom {
@@ -58,68 +92,59 @@ fn redraw(criterion: &mut Criterion) {
     }
 }
 
+/// Two worlds, since one that is watched does some of a frame's work as it steps.
 fn generation(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("generation");
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .sample_size(10)
-        .measurement_time(Duration::from_secs(8));
-    let (mut world, mut picture, mut screen) =
-        (soup(65536), Picture::default(), vec![[0; 4]; PIXELS]);
-    let (camera, one, control) = (whole_view(&*world), 1.into(), Control::new());
-    group
-        .bench_function("alone", |bencher| bencher.iter(|| world.advance(&one, &control).unwrap()));
-    group.bench_function("with its frame", |bencher| {
-        bencher.iter(|| {
-            world.advance(&one, &control).unwrap();
-            picture.draw(&*world, &camera).unwrap();
+    group.sample_size(10).measurement_time(Duration::from_secs(8));
+    let (mut alone, mut watched) = (soup(65536), soup(65536));
+    let (mut picture, mut screen) = (Picture::default(), vec![[0; 4]; PIXELS]);
+    let (camera, one, control) = (whole_view(&*watched), 1.into(), Control::new());
+    beside(&mut group, "with its frame", "the generation alone", || {
+        let step = timed(|| alone.advance(&one, &control).unwrap());
+        let with_frame = timed(|| {
+            watched.advance(&one, &control).unwrap();
+            picture.draw(&*watched, &camera).unwrap();
             picture.show(&camera, &mut screen, SCREEN[0] as usize);
-            (world.population(), world.bounds())
+            (watched.population(), watched.bounds())
         });
+        [step, with_frame]
     });
 }
 
-/// The time for the first generations of a fresh soup, before `auto` finds anything to skip.
+/// So few generations that `auto` spends nothing on looking for a way to skip, and `run` is at its
+/// fastest. The watched world has first had time to find the size of its steps.
 fn flat_out(criterion: &mut Criterion) {
-    const GENERATIONS: u64 = 8000;
+    const GENERATIONS: u64 = 1984;
     let mut group = criterion.benchmark_group("flat out");
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .sample_size(10)
-        .measurement_time(Duration::from_secs(14));
-    group.bench_function("as in run", |bencher| {
-        let advance = |world: &mut Box<dyn World>| {
-            world.advance(&GENERATIONS.into(), &Control::new()).unwrap()
-        };
-        bencher.iter_batched_ref(|| soup(4096), advance, criterion::BatchSize::PerIteration);
-    });
+    group.sample_size(20).measurement_time(Duration::from_secs(15));
+    let (mut frames, mut time) = (0u32, Duration::ZERO);
+    beside(&mut group, "watched", "the time in run", || {
+        let (mut alone, world) = (soup(4096), soup(4096));
+        let run = timed(|| alone.advance(&GENERATIONS.into(), &Control::new()).unwrap());
 
-    let (mut frames, mut watched) = (0u32, Duration::ZERO);
-    let mut watch = || {
-        let (world, mut picture, (wake, woken)) = (soup(4096), Picture::default(), mpsc::channel());
-        let camera = whole_view(&*world);
+        let (camera, mut picture, (wake, woken)) =
+            (whole_view(&*world), Picture::default(), mpsc::channel());
         let wake = Arc::new(move || wake.send(()).unwrap_or(()));
         let (runner, mut status) =
             Runner::start(History::new(world, 10).unwrap(), Registry::new([]), wake).unwrap();
         runner.look(&camera);
         runner.set_speed(Speed::FlatOut);
-        let start = Instant::now();
         runner.set_playing(true);
-        while status.generation < GENERATIONS.into() {
-            woken.recv().unwrap();
-            frames += u32::from(runner.take(&mut status, &mut picture));
-        }
-        watched += start.elapsed();
-        start.elapsed().mul_f64(GENERATIONS as f64 / status.generation.to_f64())
-    };
-    group.bench_function("watched", |bencher| {
-        bencher.iter_custom(|runs| (0..runs).map(|_| watch()).sum())
+        let mut watch_until = |generation: f64| {
+            let mut frames = 0;
+            while status.generation.to_f64() < generation {
+                woken.recv().unwrap();
+                frames += u32::from(runner.take(&mut status, &mut picture));
+            }
+            (status.generation.to_f64(), frames, Instant::now())
+        };
+        let (first, _, start) = watch_until(500.0);
+        let (last, seen, end) = watch_until(first + GENERATIONS as f64);
+        (frames, time) = (frames + seen, time + (end - start));
+        [run, (end - start).mul_f64(GENERATIONS as f64 / (last - first))]
     });
     if frames > 0 {
-        println!(
-            "{:.1} frames a second were published\n",
-            f64::from(frames) / watched.as_secs_f64()
-        );
+        println!("{:.1} frames a second were published\n", f64::from(frames) / time.as_secs_f64());
     }
 }
 

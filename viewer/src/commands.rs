@@ -164,10 +164,9 @@ impl Binding {
     pub fn keys(&self, is_mac: bool) -> String {
         let text = |&(modifiers, key): &(Modifiers, Key)| {
             let name = match key {
-                Key::ArrowLeft => "←",
-                Key::ArrowRight => "→",
-                Key::ArrowUp => "↑",
-                Key::ArrowDown => "↓",
+                Key::ArrowLeft if modifiers.is_none() => "←",
+                Key::ArrowRight if modifiers.is_none() => "→",
+                Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => key.name(),
                 Key::Escape => "Esc",
                 Key::Minus => "-",
                 _ => key.symbol_or_name(),
