@@ -73,9 +73,6 @@ impl Rule {
         if let Some((_, rule)) = NAMED.iter().find(|(name, _)| letters(name) == letters(&text)) {
             return Self::from_spelling(rule);
         }
-        if text.contains(':') {
-            return Err("give the rule without a suffix here".into());
-        }
         let (birth, survival) = split_counts(&text).ok_or(HOW_TO_WRITE)?;
         let rule = Self { birth: parse_counts(birth)?, survival: parse_counts(survival)? };
         if rule.next(false, 0) {
@@ -108,6 +105,13 @@ impl FromStr for Rule {
     type Err = InvalidValue;
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        if text.contains(':') {
+            return Err(InvalidValue::new(
+                text,
+                "a rule alone",
+                "leave out the grid after the colon here",
+            ));
+        }
         Self::from_spelling(text)
             .map_err(|why| InvalidValue::new(text, "a rule that warplife runs", why))
     }

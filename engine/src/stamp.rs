@@ -61,7 +61,7 @@ impl Stamp {
     pub(crate) fn side(cells: &BigUint) -> Result<u32, InvalidValue> {
         let side = cells.to_u32().filter(|side| (1..=Self::LONGEST_SIDE).contains(side));
         side.ok_or_else(|| {
-            InvalidValue::new(cells, "a side that can be copied", "the most is 2,000,000,000 cells")
+            InvalidValue::new(cells, "a width or height to copy", "the most is 2,000,000,000")
         })
     }
 

@@ -196,3 +196,16 @@ fn a_cycle_that_is_watched_across_advances_is_exact() {
     assert_eq!(torus.bounding_box(), unbroken.bounding_box());
     assert_eq!(torus.cycle().map(|cycle| cycle.period), Some(4));
 }
+
+#[test]
+fn an_edit_works_whichever_engine_is_chosen() {
+    let mut tree =
+        Universe::empty_with(Topology::Plane, Rule::LIFE, &options(Engine::HashLife)).unwrap();
+    tree.fill(&region(0, 0, 8192, 2049), Density::percent(100.0).unwrap(), 1).unwrap();
+    assert_eq!((tree.population(), tree.engine()), ((8192u32 * 2049).into(), Engine::HashLife));
+
+    let mut dense =
+        Universe::empty_with(Topology::Plane, Rule::LIFE, &options(Engine::Dense)).unwrap();
+    dense.stamp(&Stamp::from_cells([(0, 0)]), &(BigInt::from(1) << 80, 0.into()), true).unwrap();
+    assert_eq!((dense.population(), dense.options().engine), (1u8.into(), Engine::Auto));
+}

@@ -62,7 +62,7 @@ fn a_killed_run_leaves_a_checkpoint_that_is_exact() {
 #[test]
 fn checkpoints_change_no_result_and_hide_no_cycle() {
     let sandbox = Sandbox::new();
-    for world in ["--size 301x203 -g 1e18", "--soup 40x40 -g 2^80"] {
+    for world in ["--size 301x203 -g 1e18", "--soup 40x40 -g 2^700"] {
         sandbox.run(&format!("run {world} --seed 1 -o plain.mc")).success();
         sandbox.run(&format!("run {world} --seed 1 --checkpoint 0.001 -o legs.mc")).success();
         assert!(sandbox.read("plain.mc") == sandbox.read("legs.mc"));

@@ -301,3 +301,38 @@ fn a_refused_edit_keeps_the_future() {
     assert!(history.edit(set("engine", "hashlife"), false).is_err());
     assert_eq!((history.end(), history.edited_at().count()), (&30.into(), 0));
 }
+
+#[test]
+fn an_edit_without_room_leaves_room_for_the_steps_to_come() {
+    let mut history = History::new(soup("T0,0", Engine::Dense, 16 << 20), 10).unwrap();
+    let stamp = Stamp::from_cells((0..900).map(|i| (i * 2000, 0))).into();
+    assert!(
+        history
+            .edit(Edit::Stamp { stamp, corner: Default::default(), alive: true }, false)
+            .is_err()
+    );
+    for _ in 0..5 {
+        go(&mut history, Move::By(9.into()));
+    }
+    assert_eq!((0..4).map(|_| go(&mut history, Move::Previous)).sum::<f64>(), 0.0);
+}
+
+#[test]
+fn drawing_counts_until_it_is_undone_on_purpose() {
+    let mut history = History::new(soup("T50,50", Engine::Auto, 1 << 30), 10).unwrap();
+    go(&mut history, Move::By(2.into()));
+    history.edit(Edit::Clear("0,0,9,9".parse().unwrap()), false).unwrap();
+    for (way, counts, is_shown) in [
+        (Move::Previous, true, false),
+        (Move::Reset, true, false),
+        (Move::Reset, true, false),
+        (Move::Redo, true, true),
+        (Move::Undo, false, false),
+    ] {
+        go(&mut history, way);
+        assert_eq!(
+            (history.drawing().is_some(), history.drawing_so_far().is_some()),
+            (counts, is_shown)
+        );
+    }
+}

@@ -4,10 +4,13 @@ use std::time::Instant;
 
 use super::future::{LARGEST_BATCH, Stop, Worker};
 use super::periodic::Period;
-use super::store::{Id, Quad};
+use super::store::{Id, Quad, bytes_of};
 use super::{Tree, alone_at, with_stack_for};
 use crate::circuit::RuleCircuit;
-use crate::{Control, Simd, Size};
+use crate::{Bytes, Control, Simd, Size};
+
+/// As a multiple of the squares that the cells are made of.
+const ROOM_TO_WORK: usize = 4;
 
 /// What all jumps of one run have in common.
 pub(crate) struct Jump<'a> {
@@ -50,7 +53,12 @@ impl Tree {
 
     /// Whether a shorter jump is worth trying after one that found no room.
     pub fn leaves_room_to_work(&self) -> bool {
-        self.store.size_of(&self.quadrants) <= self.store.capacity() / 4
+        self.store.size_of(&self.quadrants) <= self.store.capacity() / ROOM_TO_WORK
+    }
+
+    /// What its cells and the room to work on them take, without the memo.
+    pub fn memory(&self) -> Bytes {
+        bytes_of(ROOM_TO_WORK * self.store.size_of(&self.quadrants))
     }
 
     /// Also returns the nodes that were left unfinished, and whether it got to work on any.

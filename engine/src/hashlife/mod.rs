@@ -64,11 +64,6 @@ impl Tree {
         self.store.set_limit(limit);
     }
 
-    /// What its squares take now, with the memo.
-    pub fn bytes(&self) -> Bytes {
-        self.store.bytes()
-    }
-
     /// Forgets most of the memo, and hands its memory back.
     pub fn shrink(&mut self) -> Result<(), Full> {
         self.store.shrink(&mut self.quadrants)

@@ -5,10 +5,10 @@ use std::io::{self, Read, Write};
 use ahash::AHashMap;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
-use super::store::{Full, Id, Quad, Store};
+use super::store::{Full, Id, Quad, Store, capacity_of};
 use super::{HIGHEST_LEVEL, Tree};
-use crate::Bytes;
 use crate::wire::{WireRead, WireWrite, impossible};
+use crate::{Bytes, Error};
 
 /// The distinct squares, level by level. A child is 0 if empty, or else its place in the level
 /// below, counted from 1.
@@ -94,16 +94,24 @@ impl Packed {
         Ok(())
     }
 
-    pub fn read(input: &mut dyn Read) -> io::Result<Self> {
+    /// Stops at the first list that a tree within `limit` has no room for.
+    pub fn read(input: &mut dyn Read, limit: Bytes) -> io::Result<Self> {
+        let mut room = capacity_of(limit) as u64;
+        let mut take_room = |count: u64| {
+            room =
+                room.checked_sub(count).ok_or_else(|| io::Error::other(Error::Outgrown(limit)))?;
+            io::Result::Ok(count)
+        };
         let [level_count, leaf_count] = input.read_fixed()?;
         if !(1..=HIGHEST_LEVEL.into()).contains(&level_count) {
             return Err(impossible("the quadtree has too many levels, or none"));
         }
-        let mut packed = Self { leaves: read_list(input, leaf_count)?, levels: Vec::new() };
+        let mut packed =
+            Self { leaves: read_list(input, take_room(leaf_count)?)?, levels: Vec::new() };
         let mut below = leaf_count;
         for _ in 0..level_count {
             let [count] = input.read_fixed()?;
-            let nodes: Vec<[u32; 4]> = read_list(input, count)?;
+            let nodes: Vec<[u32; 4]> = read_list(input, take_room(count)?)?;
             if nodes.as_flattened().iter().any(|&child| u64::from(child) > below) {
                 return Err(impossible("a node of the quadtree has a child that is not there"));
             }

@@ -35,6 +35,8 @@ pub(crate) struct Findings {
     watch: CycleWatch,
     /// The generations that the dense engine has stepped in a row under that watch.
     watched: u64,
+    /// Of an advance that was cancelled, so that going on does not begin with short jumps again.
+    stages: Stages,
 }
 
 impl Findings {
@@ -45,8 +47,13 @@ impl Findings {
 
     /// For cells that have changed other than by advancing.
     pub fn forget_the_cells(&mut self) {
-        self.cycle = None;
+        (self.cycle, self.stages) = (None, Stages::default());
         self.end_the_watch();
+        self.forget_the_lack_of_room();
+    }
+
+    pub fn forget_the_lack_of_room(&mut self) {
+        self.trials.dense_has_no_room = false;
     }
 
     fn end_the_watch(&mut self) {
@@ -74,8 +81,16 @@ enum Halt {
 
 impl Pilot<'_> {
     pub fn advance(&mut self, cells: &mut Cells) -> Result<()> {
+        let mut stages = std::mem::take(&mut self.findings.stages);
+        let outcome = self.advance_in(cells, &mut stages);
+        if matches!(outcome, Err(Error::Cancelled)) {
+            self.findings.stages = stages;
+        }
+        outcome
+    }
+
+    fn advance_in(&mut self, cells: &mut Cells, stages: &mut Stages) -> Result<()> {
         let is_auto = self.options.engine == Engine::Auto;
-        let mut stages = Stages::default();
         // Each engine is the other's way out of a lack of memory, but not back again.
         let mut outgrown_at = None;
         while !self.remaining.is_zero() {
@@ -87,13 +102,13 @@ impl Pilot<'_> {
             let outcome = match cells {
                 Cells::Dense(dense) if is_auto => match self.step_and_watch(dense) {
                     Ok(Some((tree, stages_so_far))) => {
-                        (*cells, stages) = (Cells::Tree(tree), stages_so_far);
+                        (*cells, *stages) = (Cells::Tree(tree), stages_so_far);
                         Ok(())
                     }
                     other => other.map(drop),
                 },
                 Cells::Dense(dense) => self.step(dense, u64::MAX),
-                Cells::Tree(tree) => match self.jump_on(tree, &mut stages, is_auto) {
+                Cells::Tree(tree) => match self.jump_on(tree, stages, is_auto) {
                     Ok(()) => Ok(()),
                     Err(Halt::Failed(error)) => Err(error),
                     Err(Halt::Behind) => {

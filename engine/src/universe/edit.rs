@@ -78,10 +78,10 @@ impl Universe {
             cells += size.cells();
         }
         self.all_or_nothing(|universe| {
-            if cells > MOST_SOWN_IN_A_TREE && universe.options.engine == Engine::Auto {
+            if cells > MOST_SOWN_IN_A_TREE {
                 universe.cells.make_dense(universe.topology, &universe.options)?;
             }
-            pieces.iter().try_for_each(|piece| universe.sow(piece, soup, cells))
+            pieces.iter().try_for_each(|piece| universe.sow(piece, soup))
         })
     }
 
@@ -110,6 +110,7 @@ impl Universe {
         Ok(Stamp::new(width, height, cells))
     }
 
+    /// The edit may use either engine, so whether it works does not depend on the one that is chosen.
     fn all_or_nothing(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let before = self.snapshot();
         self.findings.forget_the_cells();
@@ -117,12 +118,15 @@ impl Universe {
             // The edited copies of tiles take the room of the spare ones.
             dense.drop_spares();
         }
+        let engine = std::mem::replace(&mut self.options.engine, Engine::Auto);
         let outcome = edit(self);
+        self.options.engine = engine;
         match &mut self.cells {
             _ if outcome.is_err() => self.restore(&before)?,
             Cells::Dense(dense) => dense.grid.tighten(),
             Cells::Tree(_) => {}
         }
+        self.return_to(engine);
         outcome
     }
 
@@ -146,16 +150,13 @@ impl Universe {
         }
     }
 
-    fn sow(&mut self, Piece { region, offset }: &Piece, soup: Soup, cells: u64) -> Result<()> {
-        let near = self.reach(&region.left, &region.top)?;
+    fn sow(&mut self, Piece { region, offset }: &Piece, soup: Soup) -> Result<()> {
+        let is_large = &region.width * &region.height > MOST_SOWN_IN_A_TREE.into();
+        self.reach(&region.left, &region.top)?;
         let limit = self.options.memory;
         match &mut self.cells {
-            Cells::Dense(_) if near.is_none() => Err(Error::TooFar),
             Cells::Dense(dense) => dense.grid.sow(clamped(region), soup, *offset),
-            Cells::Tree(_) if cells > MOST_SOWN_IN_A_TREE => {
-                let why = "HashLife takes at most 2^24 random cells at once";
-                Err(InvalidValue::new(cells, "a number of cells to fill here", why).into())
-            }
+            Cells::Tree(_) if is_large => Err(Error::TooFar),
             Cells::Tree(tree) => {
                 tree.clear(region).map_err(|Full| Error::Outgrown(limit))?;
                 let [width, height] =

@@ -67,6 +67,12 @@ impl Universe {
         Ok(())
     }
 
+    /// Moves to the chosen engine, which gives way to [`Engine::Auto`] if it cannot hold the cells.
+    fn return_to(&mut self, engine: Engine) {
+        let is_held = engine == self.engine() || self.set_engine(engine).is_ok();
+        self.options.engine = if is_held { engine } else { Engine::Auto };
+    }
+
     /// Changes the rule for the generations to come. If that fails, the old one stays.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule != self.rule {
@@ -83,18 +89,23 @@ impl Universe {
 
     /// Changes [`Options::memory`] for the generations to come.
     pub fn set_memory_limit(&mut self, limit: Bytes) {
-        self.options.memory = limit.min(Bytes::of_machine());
+        let limit = limit.min(Bytes::of_machine());
+        if matches!(&self.cells, Cells::Tree(tree) if tree.store().bytes() > limit) {
+            self.release_memory();
+        }
+        self.options.memory = limit;
+        self.findings.forget_the_lack_of_room();
         match &mut self.cells {
             Cells::Dense(dense) => dense.set_limit(self.options.memory),
             Cells::Tree(tree) => tree.set_limit(self.options.memory),
         }
     }
 
-    /// The memory that it takes to advance the cells as they are now.
+    /// The least memory that it takes to advance the cells as they are now.
     pub fn memory(&self) -> Bytes {
         match &self.cells {
             Cells::Dense(dense) => dense.memory(),
-            Cells::Tree(tree) => tree.bytes(),
+            Cells::Tree(tree) => tree.memory(),
         }
     }
 

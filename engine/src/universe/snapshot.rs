@@ -7,7 +7,7 @@ use crate::cells::Cells;
 use crate::dense::KeptGrid;
 use crate::error::{Error, Result};
 use crate::hashlife::{Full, Packed};
-use crate::{Bytes, Comment, Engine, Generations, Rule, Topology};
+use crate::{Bytes, Comment, Generations, Rule, Topology};
 
 /// The cells, rule and generation of a [`Universe`], to go back to.
 ///
@@ -66,7 +66,7 @@ impl Universe {
     }
 
     /// Goes back to a snapshot. The options stay, except that an engine which cannot hold its cells
-    /// gives way to [`Engine::Auto`]. If this fails, the state is as it was.
+    /// gives way to [`Engine::Auto`](crate::Engine::Auto). If this fails, the state is as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let is_in_place = match (&mut self.cells, &snapshot.cells) {
             (Cells::Dense(dense), Kept::Grid(grid)) => dense.take_back(grid),
@@ -91,9 +91,7 @@ impl Universe {
         self.comments.clone_from(&snapshot.comments);
         self.topology = snapshot.topology;
         self.findings.forget_the_cells();
-        if self.options.engine != self.engine() && self.set_engine(self.options.engine).is_err() {
-            self.options.engine = Engine::Auto;
-        }
+        self.return_to(self.options.engine);
         Ok(())
     }
 }

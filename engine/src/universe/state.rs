@@ -80,7 +80,7 @@ fn read_cells(input: &mut dyn Read, topology: Topology, options: &Options) -> io
             Ok(Cells::Dense(dense))
         }
         [QUADTREE] => {
-            let tree = Packed::read(input)?.to_tree(options.memory);
+            let tree = Packed::read(input, options.memory)?.to_tree(options.memory);
             let tree = tree.map_err(|Full| io::Error::other(Error::Outgrown(options.memory)))?;
             if topology.size().is_some_and(|torus| !lies_on(&tree, torus)) {
                 return Err(impossible("cells lie off the grid"));

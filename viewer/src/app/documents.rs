@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use warplife_engine::OutputFile;
+use std::time::Duration;
+
+use warplife_engine::{Format, OutputFile};
 
 use super::{App, Field};
 use crate::picture::{BACKGROUND, Colour};
@@ -88,7 +90,8 @@ impl App {
 
     pub fn intend(&mut self, intent: Intent) {
         if self.is_saving {
-            self.after_saving = Some(intent);
+            self.after_saving = Some((intent, None));
+            self.tell("Waiting for the save to end");
         } else if self.has_unsaved_drawing() {
             self.dialog = Some(Dialog::Unsaved(intent));
         } else {
@@ -159,7 +162,8 @@ impl App {
             Purpose::Open => self.intend(Intent::Replace(Source::File(path))),
             Purpose::Save(_) if self.is_saving => self.complain("another save is still under way"),
             Purpose::Save(then) => {
-                (self.is_saving, self.after_saving) = (true, then);
+                (self.is_saving, self.after_saving) =
+                    (true, then.map(|intent| (intent, self.status.drawing)));
                 self.runner.send(Request::Save(path));
             }
             Purpose::Screenshot(_)
@@ -182,12 +186,44 @@ impl App {
     }
 
     pub(super) fn note_saved(&mut self, path: PathBuf, run: u64, drawing: Option<u64>) {
-        self.tell(format!("Saved {}", file_name(&path)));
+        let is_plaintext =
+            Format::of_path(&path).is_some_and(|it| it.unpacked() == Format::Plaintext);
+        let loss =
+            if is_plaintext { ", which holds no rule, grid, position or generation" } else { "" };
+        self.tell(format!("Saved {}{loss}", file_name(&path)));
         self.is_saving = false;
         if run == self.status.run {
             (self.file, self.saved_drawing) = (Some(path), drawing);
         }
-        self.after_saving.take().into_iter().for_each(|intent| self.intend(intent));
+        match self.after_saving.take() {
+            Some((intent, asked)) if asked == self.status.drawing && !self.is_drawing_unseen => {
+                self.carry_out(intent)
+            }
+            Some((intent, _)) => self.intend(intent),
+            None => {}
+        }
+    }
+
+    /// For when the window has gone for good: finishes a save, and saves unsaved drawing in `folder`.
+    /// Returns what the user should be told about that.
+    pub fn rescue(&mut self, folder: &Path) -> Option<String> {
+        let finish_saving = |app: &mut Self| {
+            while app.is_saving {
+                std::thread::sleep(Duration::from_millis(10));
+                app.catch_up();
+            }
+        };
+        self.after_saving = None;
+        self.runner.cancel();
+        finish_saving(self);
+        if !self.has_unsaved_drawing() {
+            return None;
+        }
+        let path = folder.join(format!("warplife-rescue-{}.wl", std::process::id()));
+        self.use_file(Purpose::Save(None), path.clone());
+        finish_saving(self);
+        (self.file.as_ref() == Some(&path))
+            .then(|| format!("the world is saved in {}", path.display()))
     }
 
     /// The world as the window shows it, without the controls.

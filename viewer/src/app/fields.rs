@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use warplife_engine::{BigInt, Density, Generations, InvalidValue, Size, Topology};
-use warplife_worlds::{Edit, History, Move, Parameter, Settings};
+use warplife_worlds::{Edit, History, Move, Parameter, Settings, Values};
 
 use super::{App, Intent};
 use crate::camera::Cell;
@@ -20,7 +20,7 @@ pub struct Field {
 }
 
 impl Field {
-    fn set(&mut self, value: impl ToString) {
+    pub fn set(&mut self, value: impl ToString) {
         (self.text, self.problem) = (value.to_string(), None);
     }
 
@@ -88,7 +88,8 @@ impl Fields {
             Request::Edit(Edit::Set { name, .. }) => self
                 .parameters
                 .iter_mut()
-                .find(|(own, _)| own.name == name)
+                // A choice from a list has no text to keep a problem beside.
+                .find(|(own, _)| own.name == name && !matches!(own.values, Values::OneOf(_)))
                 .map(|(_, field)| &mut field.problem),
             Request::Replace(Source::Random(_)) => Some(&mut self.soup_problem),
             Request::SetDepth(_) => Some(&mut self.depth.problem),
@@ -123,7 +124,6 @@ impl Fields {
         };
 
         let (size, density, seed) = (size?.ok()?, density?, seed?);
-        self.seed.set(seed);
         let (topology, patch) =
             if self.is_torus { (size.into(), None) } else { (Topology::Plane, Some(size)) };
         Some(Soup { topology: Some(topology), patch, density, seed })

@@ -48,6 +48,7 @@ impl App {
                         self.command_of(key, modifiers, is_for_widgets).filter(|_| pressed);
                     if let Some(command) = command {
                         self.input.waiting.pop_front_if(|next| matches!(next, Event::Text(_)));
+                        context.memory_mut(|memory| memory.stop_text_input());
                         if !is_repeat || command.repeats() {
                             self.obey_key(command, is_repeat);
                         }

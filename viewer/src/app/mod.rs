@@ -23,7 +23,7 @@ use warplife_engine::{Region, Stamp, printable};
 use warplife_worlds::{Edit, History, Move, Registry};
 
 use crate::Error;
-use crate::camera::{Camera, Zoom};
+use crate::camera::Camera;
 use crate::commands::{Command, Tool};
 use crate::picture::Picture;
 use crate::runner::{Event, Request, Runner, Source, Status};
@@ -66,8 +66,8 @@ pub struct App {
     saved_drawing: Option<u64>,
     /// Whether there is drawing that the status does not show yet.
     is_drawing_unseen: bool,
-    /// What is to happen once the save under way is done.
-    after_saving: Option<Intent>,
+    /// What is to happen once the save under way is done, and the drawing that it was asked about.
+    after_saving: Option<(Intent, Option<u64>)>,
     is_saving: bool,
 
     input: Input,
@@ -196,7 +196,7 @@ impl App {
         let (status, is_same_space) = (&self.status, self.camera.space == self.status.space);
         self.wants_first_view = match status.source {
             Some(Source::Random(_)) => !is_same_space || status.space.size.is_none(),
-            Some(Source::Empty) => !is_same_space,
+            Some(Source::Empty) => !is_same_space || status.space.size.is_none(),
             _ => true,
         };
         if !is_same_space {
@@ -206,6 +206,8 @@ impl App {
             if let Some(Source::File(path)) = &status.source { Some(path.clone()) } else { None };
         if self.file.is_some() {
             self.fields.describe(status);
+        } else if let Some(Source::Random(soup)) = &status.source {
+            self.fields.seed.set(soup.seed);
         }
         (self.selection, self.saved_drawing, self.meter) = (None, None, Meter::default());
         self.end_drag();
@@ -249,10 +251,6 @@ impl App {
         self.camera.resize(size);
         if std::mem::take(&mut self.wants_first_view) {
             self.camera.fit(&self.status.bounds);
-            // A soup that nearly fits is better seen cell by cell than whole.
-            if self.file.is_none() && self.camera.zoom() == Zoom::ONE.plus(-1) {
-                self.camera.zoom_to(Zoom::ONE, self.camera.middle());
-            }
         } else if self.keeps_fitting && self.drag.is_none() {
             self.camera.keep_fitting(&self.status.bounds);
         }
@@ -348,7 +346,9 @@ impl App {
     }
 
     pub fn set_parameter(&mut self, name: &str, value: &str) {
-        self.runner.send(Request::Edit(Edit::Set { name: name.into(), value: value.into() }));
+        if self.may_edit() {
+            self.runner.send(Request::Edit(Edit::Set { name: name.into(), value: value.into() }));
+        }
     }
 
     /// One thing at a time, the most pressing first.

@@ -43,6 +43,7 @@ impl App {
                 self.selection = None;
                 Grip::Corner(cell)
             }
+            (_, Tool::Draw) if !self.may_edit() => return,
             (_, Tool::Draw) if self.camera.zoom() < Zoom::ONE.plus(-HALVINGS_TO_DRAW_AT) => {
                 return self.tell(format!(
                     "Zoom in to {} or closer to draw",
@@ -141,7 +142,9 @@ impl App {
     }
 
     fn put_down(&mut self, at: [i64; 2], keeps_it: bool) {
-        if let Some((place, stamp)) = self.place_in_hand(at).zip(self.in_hand.clone()) {
+        if let Some((place, stamp)) = self.place_in_hand(at).zip(self.in_hand.clone())
+            && self.may_edit()
+        {
             self.draw(Request::Edit(Edit::Stamp {
                 stamp,
                 corner: (place.left, place.top),
@@ -155,6 +158,7 @@ impl App {
         let Some(region) = self.selection.clone() else { return };
         match command {
             Command::Copy => self.runner.send(Request::Copy { region, then_clear: false }),
+            _ if !self.may_edit() => {}
             Command::Cut => self.draw(Request::Copy { region, then_clear: true }),
             Command::Delete => self.draw(Request::Edit(Edit::Clear(region))),
             _ => {
@@ -172,6 +176,15 @@ impl App {
         if let Some((stamp, corner)) = stroke::line(from, to, self.status.space.size) {
             self.draw(Request::Stroke { stamp: stamp.into(), corner, ink });
         }
+    }
+
+    /// An edit would land on a state that has not been seen.
+    pub(super) fn may_edit(&mut self) -> bool {
+        let is_travelling = self.runner.is_travelling();
+        if is_travelling {
+            self.tell("To edit, wait for this to end, or cancel it");
+        }
+        !is_travelling
     }
 
     fn draw(&mut self, request: Request) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use warplife_engine::{Control, Error as EngineError, Format, InvalidValue, Options, OutputFile};
+use warplife_engine::{Control, Error as EngineError, Format, InvalidValue, OutputFile};
 use warplife_worlds::{History, Input, Result, Settings, World, is_save_name, write_save};
 
 use super::shared::{Kind, Work};
@@ -36,6 +36,10 @@ impl Worker {
         let warnings = self.history.world().warnings().into_iter().map(Event::Warning);
         self.shared.change(|state| {
             state.events.extend(warnings);
+            // What was drawn meanwhile was meant for other cells.
+            state
+                .requests
+                .retain(|request| !request.is_drawing() || !matches!(source, Source::File(_)));
             state.is_playing &= matches!(source, Source::Random(_));
         });
         (self.run, self.source) = (self.run + 1, Some(source));
@@ -43,35 +47,28 @@ impl Worker {
     }
 
     fn make(&mut self, source: &Source, control: &Control) -> Result<History> {
+        let input = if let Source::File(path) = source { Some(open(path, control)?) } else { None };
         self.history.release_memory()?;
         let (kind, mut settings) = (self.history.world().kind(), self.history.world().settings());
         settings.options.memory = self.history.memory_limit();
-        let world = match source {
-            Source::File(path) => self.open(path, settings.options, control)?,
-            Source::Random(soup) => {
+        let world = match (input, source) {
+            (Some(Input::Save(file)), _) => self.registry.resume(file, &settings.options)?,
+            (Some(Input::Pattern(pattern)), _) => {
+                let mut own = Settings::default();
+                (own.pattern, own.options) = (Some(pattern), settings.options);
+                kind.create(own)?
+            }
+            (None, Source::Random(soup)) => {
                 (settings.topology, settings.patch) = (soup.topology, soup.patch);
                 (settings.density, settings.seed) = (soup.density, Some(soup.seed));
                 kind.create(settings)?
             }
-            Source::Empty => {
+            (None, _) => {
                 settings.is_empty = true;
                 kind.create(settings)?
             }
         };
         History::new(world, self.history.depth())
-    }
-
-    fn open(&self, path: &Path, options: Options, control: &Control) -> Result<Box<dyn World>> {
-        let name = file_name(path);
-        let file = File::open(path).map_err(|error| EngineError::reading(path.display(), error))?;
-        match Input::from_reader(Watched { inner: file, control: control.clone() }, &name)? {
-            Input::Save(file) => self.registry.resume(file, &options),
-            Input::Pattern(pattern) => {
-                let mut settings = Settings::default();
-                (settings.pattern, settings.options) = (Some(pattern), options);
-                self.history.world().kind().create(settings)
-            }
-        }
     }
 
     /// Writes a copy of the world on another thread.
@@ -104,6 +101,11 @@ impl Worker {
             });
         });
     }
+}
+
+fn open(path: &Path, control: &Control) -> Result<Input> {
+    let file = File::open(path).map_err(|error| EngineError::reading(path.display(), error))?;
+    Input::from_reader(Watched { inner: file, control: control.clone() }, &file_name(path))
 }
 
 fn write(world: &dyn World, path: &Path, control: &Control) -> Result<()> {

@@ -39,6 +39,14 @@ impl Request {
         matches!(self, Self::Save(_) | Self::SetDepth(_) | Self::Copy { then_clear: false, .. })
     }
 
+    pub fn is_drawing(&self) -> bool {
+        match self {
+            Self::Edit(edit) => !matches!(edit, Edit::Set { .. }),
+            Self::Copy { then_clear, .. } => *then_clear,
+            request => matches!(request, Self::Stroke { .. }),
+        }
+    }
+
     /// Whether it only changes which generation is shown.
     pub fn is_a_step(&self) -> bool {
         matches!(self, Self::Go(Move::By(_) | Move::To(_) | Move::Previous))
@@ -116,6 +124,8 @@ pub struct Status {
     pub(crate) edited_at: Vec<Generations>,
     pub(crate) can_redo: bool,
     pub(crate) drawing: Option<u64>,
+    /// Whether some of it is later in the run than this generation, and so would not be saved.
+    pub(crate) drawing_is_ahead: bool,
     pub(crate) depth: usize,
     pub(crate) history_memory: Bytes,
     /// The generations that a frame has when flat out.

@@ -90,11 +90,11 @@ impl Runner {
         self.0.change(|state| state.is_held = is_held);
     }
 
-    /// Stops the long work that is under way, and all that waits behind it.
+    /// Stops the long work that is under way, and the moves that wait behind it.
     pub(crate) fn cancel(&self) {
         self.0.change(|state| {
             state.is_playing &= state.work.as_ref().is_none_or(|work| work.kind != Kind::Play);
-            state.drop_everything();
+            state.cancel();
         });
     }
 
@@ -143,6 +143,15 @@ impl Runner {
             || state.work.is_some()
             || state.saving.is_some()
             || !state.requests.is_empty()
+    }
+
+    /// Whether the world is well on its way to a state that the window does not show yet.
+    pub(crate) fn is_travelling(&self) -> bool {
+        self.0
+            .lock()
+            .work
+            .as_ref()
+            .is_some_and(|work| work.kind != Kind::Play && work.began.elapsed() > A_MOMENT)
     }
 
     pub(crate) fn progress(&self) -> Option<Progress> {

@@ -10,6 +10,7 @@ use super::{Event, Progress, Request, Status};
 use crate::camera::Camera;
 use crate::picture::Picture;
 use crate::speed::Speed;
+use crate::words::whole;
 
 pub(super) struct Shared {
     state: Mutex<State>,
@@ -83,6 +84,9 @@ impl Work {
         let done = self.done_before + self.control.progress();
         let doing = match self.kind {
             Kind::File if done > 0.0 => format!("{}: {}", self.doing, Bytes(done as u64)),
+            Kind::Play | Kind::Move if done >= 1.0 => {
+                format!("{}: {} done", self.doing, whole(done.floor()))
+            }
             _ => self.doing.clone(),
         };
         Progress { doing, share: self.total.map(|total| (done / total.max(1.0)).min(1.0)) }
@@ -111,13 +115,13 @@ impl State {
     pub fn drop_steps(&mut self) {
         while self.requests.pop_back_if(|request| request.is_a_step()).is_some() {}
         if self.requests.is_empty() {
-            self.work.iter_mut().for_each(Work::abandon);
+            self.work.iter_mut().filter(|work| work.kind != Kind::File).for_each(Work::abandon);
         }
     }
 
-    /// Gives up the work under way and all that waits for it.
-    pub fn drop_everything(&mut self) {
-        self.requests.retain(Request::is_an_aside);
+    /// Gives up the work under way, and all that waits for it but edits and saves.
+    pub fn cancel(&mut self) {
+        self.requests.retain(|request| !matches!(request, Request::Go(_) | Request::Replace(_)));
         self.work.iter_mut().for_each(Work::abandon);
     }
 }

@@ -130,7 +130,7 @@ fn a_long_jump_shows_progress_and_is_cancelled_where_it_stands() {
     wait_until(|| {
         rig.runner
             .progress()
-            .is_some_and(|it| it.share == Some(0.5) && it.doing == "Going to generation 18")
+            .is_some_and(|it| it.share == Some(0.5) && it.doing == "Going to generation 18: 9 done")
     });
     rig.runner.cancel();
     assert_eq!((rig.generation_at_rest(), rig.runner.take_events()), (9, vec![]));

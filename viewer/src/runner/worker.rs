@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use warplife_engine::{Control, Generations, printable};
-use warplife_worlds::{Edit, History, Move, Registry, Result};
+use warplife_engine::{Control, Error as EngineError, Generations, printable};
+use warplife_worlds::{Edit, Error, History, Move, Registry, Result};
 
 use super::report::Plot;
 use super::shared::{Kind, Shared, State, Work};
@@ -74,6 +74,11 @@ impl Worker {
             let outcome = catch_unwind(AssertUnwindSafe(|| self.carry_out(job)));
             let why = match outcome {
                 Ok(Ok(())) => continue,
+                Ok(Err(
+                    error @ Error::Engine(EngineError::Outgrown(_) | EngineError::TooBig { .. }),
+                )) => {
+                    format!("{error}; to go on, save it and open it with a higher --memory")
+                }
                 Ok(Err(error)) => error.to_string(),
                 Err(panic) => {
                     let _ = catch_unwind(AssertUnwindSafe(|| self.history.recover()));
@@ -88,7 +93,7 @@ impl Worker {
         let is_new = !was_drawing || std::mem::take(&mut self.draws_well);
         self.has_news = is_new;
         self.shared.publish(|state| {
-            state.drop_everything();
+            state.cancel();
             (state.is_playing, state.work, state.is_serving) = (false, None, is_new);
             state.events.extend(is_new.then_some(Event::Failed(why)));
         });
@@ -147,7 +152,19 @@ impl Worker {
         match job {
             Job::Serve(request) => {
                 self.has_news |= !matches!(request, Request::Go(_));
-                if let Err(error) = self.serve(request.clone()) {
+                let (drawing, is_ahead) = (
+                    self.history.drawing(),
+                    self.history.drawing() != self.history.drawing_so_far(),
+                );
+                let outcome = self.serve(request.clone());
+                if is_ahead
+                    && drawing != self.history.drawing()
+                    && !matches!(request, Request::Go(_) | Request::Replace(_))
+                {
+                    let warning = "a new future begins here, without what was drawn later".into();
+                    self.shared.publish(|state| state.events.push(Event::Warning(warning)));
+                }
+                if let Err(error) = outcome {
                     let why = error.to_string();
                     self.has_news = true;
                     self.shared.publish(|state| {

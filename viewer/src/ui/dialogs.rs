@@ -60,6 +60,10 @@ fn unsaved(app: &mut App, ui: &mut Ui, intent: Intent) {
         Intent::Quit => "It is not saved, and quitting would lose it.",
         Intent::Replace(_) => "It is not saved, and the new world would replace it.",
     });
+    if app.status.drawing_is_ahead {
+        let hint = "Some of it lies later in the run. A file holds only the generation that is shown, so first go forwards, or redo.";
+        ui.label(RichText::new(hint).color(theme::MARK));
+    }
     match answer(
         ui,
         &[
@@ -79,7 +83,9 @@ fn failed(app: &mut App, ui: &mut Ui, why: String) {
     ui.heading("The world has stopped");
     ui.label(RichText::new(label(&why)).color(theme::PROBLEM));
     let generation = count(app.status.generation.as_biguint());
-    ui.label(format!("Generation {generation} is intact. You can save it, and open it with other settings, such as a higher --memory."));
+    ui.label(format!(
+        "Generation {generation} is intact. You can save it, rewind it or change it."
+    ));
     match answer(ui, &[("Save… (Enter)", Some(Key::Enter)), ("Close (Esc)", None)]) {
         Some(0) => app.wishes.file = Some(Purpose::Save(None)),
         Some(_) => {}

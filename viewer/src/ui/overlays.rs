@@ -20,8 +20,8 @@ pub fn show(app: &mut App, context: &Context, view: Rect) {
                     stamp.height()
                 )));
                 labelled_button(app, ui, Turn);
-                toggle(app, ui, Mirror, "Flip", false);
-                toggle(app, ui, Flip, "Flip", false);
+                toggle(app, ui, Mirror, "Flip left-right", false);
+                toggle(app, ui, Flip, "Flip up-down", false);
                 toggle(app, ui, Cancel, "Cancel", false);
             });
         });

@@ -71,7 +71,6 @@ fn parameters(app: &mut App, ui: &mut Ui) {
             Values::OneOf(values) => {
                 let choices = values.iter().map(|value| (value.as_str(), value.as_str()));
                 chosen = row(ui, &name, parameter.help, |ui| choice(ui, &name, value, choices));
-                problem(ui, &typed.problem);
             }
             values => {
                 if field(ui, &name, parameter.help, typed, value) {
@@ -134,23 +133,17 @@ fn new_world(app: &mut App, ui: &mut Ui) {
             }
         },
     );
-    let is_entered = [
-        field(ui, "Width", "In cells.", &mut fields.width, ""),
-        field(ui, "Height", "In cells.", &mut fields.height, ""),
-        field(
-            ui,
-            "Alive",
-            "The share of live cells, from 0 to 100%. Filling a selection uses it too.",
-            &mut fields.density,
-            "percent",
-        ),
-        field(ui, "Seed", "The same seed gives the same cells.", &mut fields.seed, "a fresh one"),
-    ];
+    let mut is_entered = field(ui, "Width", "In cells.", &mut fields.width, "");
+    is_entered |= field(ui, "Height", "In cells.", &mut fields.height, "");
     problem(ui, &fields.soup_problem);
+    let help = "The share of live cells, from 0 to 100%. Filling a selection uses it too.";
+    is_entered |= field(ui, "Alive", help, &mut fields.density, "percent");
+    is_entered |=
+        field(ui, "Seed", "The same seed gives the same cells.", &mut fields.seed, "a fresh one");
     ui.horizontal(|ui| {
         let apply = ui.add(Button::new("Apply").min_size(vec2(LABEL_WIDTH - 12.0, 0.0)));
         if apply.on_hover_text("Make the world that these fields describe  (Enter)").clicked()
-            || is_entered.contains(&true)
+            || is_entered
         {
             app.make_soup(false);
         }

@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, points: &[(Generations, f64)]) {
         painter.text(at, anchor, text, FontId::proportional(11.5), theme::QUIET)
     };
     let [(first, _), .., (last, _)] = points else {
-        text(frame.center(), Align2::CENTER_CENTER, "It is drawn as the world runs.".into());
+        text(frame.center(), Align2::CENTER_CENTER, "Start the world to see it.".into());
         return;
     };
 
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, points: &[(Generations, f64)]) {
     text(
         inside.right_top(),
         Align2::RIGHT_TOP,
-        format!("from {} to {}", whole(least), whole(most)),
+        format!("least {}, most {}", whole(least), whole(most)),
     );
     text(inside.left_bottom(), Align2::LEFT_BOTTOM, count(first.as_biguint()));
     text(inside.right_bottom(), Align2::RIGHT_BOTTOM, count(last.as_biguint()));

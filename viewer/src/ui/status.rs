@@ -37,9 +37,13 @@ pub fn show(app: &App, ui: &mut Ui) {
         ),
     ];
 
-    // What does not fit is cut off: a second row would change the size of the view as numbers grow.
-    let rows = if ui.available_width() < 900.0 { 2 } else { 1 };
-    for items in items.chunks(if rows == 1 { items.len() } else { 4 }) {
+    // What does not fit is cut off, since wrapping would change the size of the view as numbers grow.
+    let per_row = match ui.available_width() {
+        ..640.0 => 3,
+        ..900.0 => 4,
+        _ => items.len(),
+    };
+    for items in items.chunks(per_row) {
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), 18.0),
             Layout::left_to_right(Align::Center),

@@ -37,6 +37,7 @@ pub fn context() -> Context {
         }
         style.interaction.selectable_labels = false;
         let spacing = &mut style.spacing;
+        spacing.scroll = egui::style::ScrollStyle::solid();
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 6.0), vec2(7.0, 4.0));
         (spacing.interact_size, spacing.window_margin, spacing.combo_height) =
             (vec2(28.0, 26.0), Margin::same(16), 640.0);

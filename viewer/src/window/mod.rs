@@ -58,10 +58,19 @@ pub fn run(
         }
     };
     let mut shell = Shell { app: make_app(Arc::new(wake))?, is_woken, screen: None, failure: None };
-    events
+    let ended = events
         .run_app(&mut shell)
-        .map_err(|error| Error::NoDisplay(format!("the display has gone: {error}")))?;
-    shell.failure.map_or(Ok(()), Err)
+        .map_err(|error| Error::NoDisplay(format!("the display has gone: {error}")));
+    // Unless the user has quit, nobody was asked about their drawing.
+    let rescue =
+        (!shell.app.wishes.quit).then(|| shell.app.rescue(&std::env::temp_dir())).flatten();
+    match (shell.failure.or(ended.err()), rescue) {
+        (Some(failure), Some(rescue)) => Err(Error::NoDisplay(format!("{failure} ({rescue})"))),
+        (None, Some(rescue)) => {
+            Err(Error::NoDisplay(format!("the window was destroyed; {rescue}")))
+        }
+        (failure, None) => failure.map_or(Ok(()), Err),
+    }
 }
 
 struct Shell {

@@ -17,9 +17,21 @@ impl History {
     /// Changes [`History::depth`], and divides the memory anew.
     pub fn set_depth(&mut self, depth: usize) -> Result<()> {
         self.depth = depth.min(Self::DEEPEST);
+        self.divide()
+    }
+
+    /// Divides the memory anew if the world has grown or shrunk much, and keeps to the budget.
+    pub(super) fn follow_the_world(&mut self) -> Result<()> {
+        let need = self.world.memory().0;
+        if need.abs_diff(self.need.0) > self.need.0 / 4 { self.divide() } else { self.thin() }
+    }
+
+    fn divide(&mut self) -> Result<()> {
+        self.need = self.world.memory();
+        let room_to_grow = if self.world.size().is_some() { 0 } else { self.need.0 };
         let wanted =
             (self.depth as u64 + OLDER_SNAPSHOTS).saturating_mul(self.world.snapshot().memory().0);
-        let spare = self.limit.0.saturating_sub(self.world.memory().0);
+        let spare = self.limit.0.saturating_sub(self.need.0 + room_to_grow);
         self.set_budget(wanted.max(self.limit.0 / 4).min(spare))
     }
 
@@ -65,6 +77,7 @@ impl History {
         &mut self,
         mut work: impl FnMut(&mut dyn World) -> Result<()>,
     ) -> Result<()> {
+        let budget = self.budget;
         loop {
             let outcome = work(&mut *self.world);
             let lacks_memory = match &outcome {
@@ -73,6 +86,10 @@ impl History {
                 _ => false,
             };
             if !lacks_memory || self.budget.0 == 0 {
+                if lacks_memory && budget.0 > 0 {
+                    // It was of no use to the world.
+                    self.divide()?;
+                }
                 return outcome;
             }
             self.set_budget(if self.budget.0 > self.limit.0 / 16 { self.budget.0 / 2 } else { 0 })?;

@@ -18,6 +18,8 @@ pub(super) struct Edits {
     pub done: Vec<Entry>,
     /// The next to be redone is last.
     undone: Vec<Entry>,
+    /// The last drawing that a reset has undone, for as long as it can be redone.
+    shelved: Option<u64>,
     serial: u64,
     memory: u64,
 }
@@ -29,7 +31,7 @@ impl Edits {
             self.memory -= entry.edit.memory().0;
         }
         self.memory += edit.memory().0;
-        self.serial += 1;
+        (self.serial, self.shelved) = (self.serial + 1, None);
         self.done.push(Entry { generation, edit, continues, serial: self.serial });
     }
 
@@ -47,12 +49,27 @@ impl Edits {
         self.undone.last().map(|entry| entry.generation.clone())
     }
 
+    /// Undoes all edits after a generation. Nobody asked to be rid of those, so they still count.
+    pub fn shelve_after(&mut self, generation: &Generations) {
+        let drawing = self.drawing();
+        while self.done.last().is_some_and(|entry| entry.generation > *generation) {
+            self.undo();
+        }
+        self.shelved = drawing.filter(|_| drawing != self.last_drawing(self.done.len()));
+    }
+
+    /// Tells apart all that has been drawn, if anything has.
+    pub fn drawing(&self) -> Option<u64> {
+        self.shelved.or(self.last_drawing(self.done.len()))
+    }
+
     /// Returns the generation of what was redone.
     pub fn redo(&mut self) -> Option<Generations> {
         self.done.push(self.undone.pop()?);
         while let Some(entry) = self.undone.pop_if(|entry| entry.continues) {
             self.done.push(entry);
         }
+        self.shelved.take_if(|serial| self.done.last().is_some_and(|last| last.serial >= *serial));
         self.done.last().map(|entry| entry.generation.clone())
     }
 

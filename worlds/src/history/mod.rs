@@ -60,6 +60,8 @@ pub struct History {
     /// For the world and its past together, and the past's part of that.
     limit: Bytes,
     budget: Bytes,
+    /// What the world needed when the memory was last divided.
+    need: Bytes,
 }
 
 impl History {
@@ -79,6 +81,7 @@ impl History {
             goal: None,
             limit: world.settings().options.memory,
             budget: Bytes(0),
+            need: Bytes(0),
             world,
         };
         history.set_depth(depth).map(|()| history)
@@ -114,9 +117,10 @@ impl History {
         self.edits.can_redo()
     }
 
-    /// A number that stands for all that has been drawn in the run, if anything has.
+    /// A number that stands for all that has been drawn in the run, if anything has. That includes
+    /// what a reset has undone.
     pub fn drawing(&self) -> Option<u64> {
-        self.edits.last_drawing(self.edits.done.len())
+        self.edits.drawing()
     }
 
     /// The same for what has been drawn up to the world's state.
@@ -169,7 +173,7 @@ impl History {
             self.restore(&goal)?;
         }
         self.goal = Some(goal);
-        self.thin()
+        self.follow_the_world()
     }
 
     /// Goes on to the [`History::goal`].
@@ -259,9 +263,7 @@ impl History {
 
     fn reset(&mut self) -> Generations {
         let start = self.start().clone();
-        while self.edits.done.last().is_some_and(|entry| entry.generation > start) {
-            self.edits.undo();
-        }
+        self.edits.shelve_after(&start);
         self.fork_at(&start, self.edits.done.len());
         start
     }

@@ -80,7 +80,11 @@ pub(super) struct Lookups {
     hashes: Vec<Hash>,
 }
 
-fn capacity_of(limit: Bytes) -> usize {
+pub(super) fn bytes_of(squares: usize) -> Bytes {
+    Bytes(squares as u64 * BYTES_PER_SQUARE)
+}
+
+pub(super) fn capacity_of(limit: Bytes) -> usize {
     (limit.0 / BYTES_PER_SQUARE).clamp(2, MOST_SQUARES) as usize
 }
 
@@ -108,11 +112,11 @@ impl Store {
     }
 
     pub fn bytes(&self) -> Bytes {
-        Bytes(self.len as u64 * BYTES_PER_SQUARE)
+        bytes_of(self.len)
     }
 
     pub fn limit(&self) -> Bytes {
-        Bytes(self.most_capacity as u64 * BYTES_PER_SQUARE)
+        bytes_of(self.most_capacity)
     }
 
     pub fn len(&self) -> usize {

@@ -281,3 +281,24 @@ fn help_lists_the_keys_and_everything_survives_any_size_of_window() {
         user.wait_for(|user| !user.wants_another_frame());
     }
 }
+
+#[test]
+fn drawing_is_refused_during_a_long_jump_and_outlives_a_reset_and_the_window() {
+    let (mut settings, folder) = (settings("T60,40"), tempfile::tempdir().unwrap());
+    (settings.rule, settings.options.engine) =
+        ("Seeds".parse().ok(), warplife_engine::Engine::Dense);
+    let mut user = User::of(life::KIND.create(settings).unwrap());
+    user.keys("D");
+    user.app.go(Move::To(u64::MAX.into()), false);
+    user.wait_for(|user| user.sees("Going to generation"));
+    user.app.press(Primary, user.app.camera.middle(), false);
+    user.keys("Escape");
+    assert!(user.sees("To edit, wait") && !user.app.has_unsaved_drawing());
+
+    user.drag(Primary, &[user.point_at(0, 0)]);
+    user.keys("R Ctrl+Q");
+    assert!(user.sees("Some of it lies later in the run"));
+    user.keys("Escape Ctrl+Y");
+    assert!(user.app.rescue(folder.path()).unwrap().contains("warplife-rescue-"));
+    assert_eq!(user.app.rescue(folder.path()), None);
+}
