@@ -1,7 +1,6 @@
 //! From cells to pixels.
 
 use std::fmt;
-use std::iter::repeat_n;
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
@@ -173,8 +172,19 @@ impl Viewport {
         if times == 1 {
             return pixels.shades;
         }
-        let rows = pixels.shades.chunks(pixels.width).flat_map(|row| repeat_n(row, times));
-        rows.flatten().flat_map(|&shade| repeat_n(shade, times)).collect()
+        let (width, mut shades) =
+            (pixels.width * times, Vec::with_capacity(pixels.shades.len() * times * times + 8));
+        for row in pixels.shades.chunks(pixels.width) {
+            let start = shades.len();
+            // Eight pixels at a time; the next cell overwrites those that are too many.
+            shades.resize(start + width + 8, 0);
+            for (x, &shade) in (start..).step_by(times).zip(row) {
+                (x..x + times).step_by(8).for_each(|x| shades[x..x + 8].fill(shade));
+            }
+            shades.truncate(start + width);
+            (1..times).for_each(|_| shades.extend_from_within(start..start + width));
+        }
+        shades
     }
 }
 

@@ -103,13 +103,8 @@ impl<'a> Part<'a> {
     }
 
     fn copy_line(&self, line: usize, row: &mut [Colour]) {
-        let line = &self.frame.pixels()[line * self.frame.viewport().width() as usize..];
         for &Run { in_view, in_frame, len } in &self.runs {
-            if len == 1 {
-                row[in_view] = line[in_frame];
-            } else {
-                row[in_view..][..len].copy_from_slice(&line[in_frame..][..len]);
-            }
+            self.frame.read(in_frame, line, &mut row[in_view..][..len]);
         }
     }
 }

@@ -2,24 +2,26 @@
 
 use warplife_engine::raster::Viewport;
 
-/// The pixels of a viewport.
+type Palette = [[u8; 4]; 256];
+
+/// The pixels of a viewport, row by row. A colour is red, green, blue and alpha.
 #[derive(Clone, Debug)]
 pub struct Frame {
     viewport: Viewport,
-    pixels: Vec<[u8; 4]>,
+    colours: Vec<[u8; 4]>,
+    /// If there is this, it counts instead of `colours`.
+    indexed: Option<(Vec<u8>, Box<Palette>)>,
 }
 
 impl Frame {
     /// A frame that is yet to be drawn.
     pub fn new(viewport: Viewport) -> Self {
-        let pixels = vec![[0; 4]; viewport.width() as usize * viewport.height() as usize];
-        Self { viewport, pixels }
+        Self { viewport, colours: Vec::new(), indexed: None }
     }
 
     /// Makes it a frame of another viewport that is yet to be drawn, in the same memory if it can.
     pub fn reuse(&mut self, viewport: Viewport) {
-        self.pixels.resize(viewport.width() as usize * viewport.height() as usize, [0; 4]);
-        self.viewport = viewport;
+        (self.viewport, self.indexed) = (viewport, None);
     }
 
     /// What the frame shows.
@@ -27,13 +29,34 @@ impl Frame {
         &self.viewport
     }
 
-    /// Red, green, blue and alpha, row by row.
-    pub fn pixels(&self) -> &[[u8; 4]] {
-        &self.pixels
+    /// For drawing in any colours.
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        self.indexed = None;
+        self.colours.resize(self.len(), [0; 4]);
+        &mut self.colours
     }
 
-    /// As [`Frame::pixels`], for drawing.
-    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
-        &mut self.pixels
+    /// For drawing in up to 256 colours. This leaves the colouring to whoever shows the frame, and
+    /// so costs a running world less.
+    pub fn set_indexed(&mut self, mut indices: Vec<u8>, palette: [[u8; 4]; 256]) {
+        indices.resize(self.len(), 0);
+        self.indexed = Some((indices, Box::new(palette)));
+    }
+
+    /// Fills `colours` with the pixels from `(x, y)` on, which must have been drawn.
+    #[inline]
+    pub fn read(&self, x: usize, y: usize, colours: &mut [[u8; 4]]) {
+        let start = y * self.viewport.width() as usize + x;
+        let Some((indices, palette)) = &self.indexed else {
+            return colours.copy_from_slice(&self.colours[start..][..colours.len()]);
+        };
+        let indices = &indices[start..][..colours.len()];
+        for (colour, &index) in colours.iter_mut().zip(indices) {
+            *colour = palette[usize::from(index)];
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.viewport.width() as usize * self.viewport.height() as usize
     }
 }

@@ -21,7 +21,10 @@ pub fn write_png(world: &dyn World, viewport: &Viewport, out: &mut dyn Write) ->
     for band in viewport.bands(BAND) {
         let mut frame = Frame::new(band);
         world.draw(&mut frame).map_err(io::Error::other)?;
-        let colours: Vec<[u8; 3]> = frame.pixels().iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        let mut pixels =
+            vec![[0; 4]; (frame.viewport().width() * frame.viewport().height()) as usize];
+        frame.read(0, 0, &mut pixels);
+        let colours: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
         stream.write_all(colours.as_flattened())?;
     }
     stream.finish().and_then(|()| writer.finish()).map_err(keep_cause)

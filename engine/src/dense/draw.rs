@@ -65,8 +65,8 @@ impl FromCells<'_> {
         let covering = |start: i64, end: i64| start as usize / SIDE..(end as usize).div_ceil(SIDE);
         let columns = covering(seen.left - left, seen.right - left);
         let stride = (columns.len() * SIDE).div_ceil(64);
-        let (mut cells, mut counts) =
-            (vec![0u64; SIDE * stride], vec![[0u8; PER_BYTE]; 8 * stride]);
+        let (mut cells, mut sums) = (vec![0u64; SIDE * stride], vec![0u64; PER_BYTE * stride]);
+        let mut counts = vec![[0u8; PER_BYTE]; 8 * stride];
 
         for row in covering(seen.top - top, seen.bottom - top) {
             let band = Rect::new(left, top + (row * SIDE) as i64, view.width(), SIDE).within(seen);
@@ -74,15 +74,22 @@ impl FromCells<'_> {
             grid.read(band, Corner { words: &mut cells, stride, x });
             cells[band.height() * stride..].fill(0);
 
-            let rows: [&[u8]; SIDE] =
-                std::array::from_fn(|y| bytemuck::cast_slice(&cells[y * stride..][..stride]));
-            counts.as_flattened_mut().fill(0);
-            for bytes in rows {
-                for (counts, byte) in counts.iter_mut().zip(bytes) {
-                    for (part, count) in counts.iter_mut().enumerate() {
-                        *count +=
-                            (byte >> (part * SIDE) & u8::MAX >> (8 - SIDE)).count_ones() as u8;
-                    }
+            // First the leftmost pixel of every byte, then the next, and then all in their order.
+            sums.fill(0);
+            for (part, sums) in sums.chunks_exact_mut(stride).enumerate() {
+                for words in cells.chunks_exact(stride) {
+                    add_counts::<SIDE>(sums, words, part);
+                }
+            }
+            let (bytes, len): (&[u8], _) = (bytemuck::cast_slice(&sums), counts.len());
+            let mut parts = [bytes; PER_BYTE];
+            for (part, own) in parts.iter_mut().enumerate() {
+                *own = &bytes[part * len..][..len];
+            }
+            #[expect(clippy::needless_range_loop, reason = "only this form is vectorised")]
+            for i in 0..len {
+                for part in 0..PER_BYTE {
+                    counts[i][part] = parts[part][i];
                 }
             }
             let shades = &mut pixels.shades[row * pixels.width..][columns.clone()];
@@ -90,6 +97,31 @@ impl FromCells<'_> {
                 *shade = shade_of_few(count.into(), SIDE.ilog2());
             }
         }
+    }
+}
+
+/// Adds to each byte of `sums` how many cells are alive in a part of the same byte of `words`.
+#[inline(always)]
+fn add_counts<const CELLS: usize>(sums: &mut [u64], words: &[u64], part: usize) {
+    if CELLS == 8 {
+        let (sums, bytes): (&mut [u8], &[u8]) =
+            (bytemuck::cast_slice_mut(sums), bytemuck::cast_slice(words));
+        for (sum, byte) in sums.iter_mut().zip(bytes) {
+            *sum += byte.count_ones() as u8;
+        }
+        return;
+    }
+    // For fewer cells, adding neighbouring bits is quicker than counting.
+    let each = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    for (sum, word) in sums.iter_mut().zip(words) {
+        let mut counts = word >> (part * CELLS) & each(u8::MAX >> (8 - CELLS));
+        if CELLS > 1 {
+            counts -= counts >> 1 & each(0x55);
+        }
+        if CELLS > 2 {
+            counts = (counts & each(0x33)) + (counts >> 2 & each(0x33));
+        }
+        *sum += counts;
     }
 }
 

@@ -122,11 +122,15 @@ impl App {
             self.aside(
                 move || Stamp::parse(&text, "the clipboard"),
                 |app, stamp| match stamp {
-                    Ok(stamp) => (app.in_hand, app.notice) = (Some(stamp.into()), None),
+                    Ok(stamp) => app.take_in_hand(stamp),
                     Err(error) => app.complain(error.to_string()),
                 },
             );
         }
+    }
+
+    pub fn take_in_hand(&mut self, stamp: Stamp) {
+        (self.in_hand, self.selection, self.notice) = (Some(stamp.into()), None, None);
     }
 
     /// Where the pattern in hand lies while the pointer is at its middle.

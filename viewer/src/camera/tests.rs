@@ -43,7 +43,9 @@ fn plain_pixel(world: &dyn World, camera: &Camera, at: [i64; 2]) -> Colour {
         Viewport::new(camera.region_between(&cell, &cell), camera.zoom().scale()).unwrap(),
     );
     world.draw(&mut frame).unwrap();
-    frame.pixels()[0]
+    let mut colour = [[0; 4]];
+    frame.read(0, 0, &mut colour);
+    colour[0]
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         status::show(app, ui);
     });
     if app.has_panel && ui.available_width() >= NARROWEST_WITH_A_PANEL {
-        Panel::right("panel").resizable(false).exact_size(262.0).frame(bar(4)).show(ui, |ui| {
+        Panel::right("panel").resizable(false).exact_size(274.0).frame(bar(4)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| panel::show(app, ui));
         });
     }

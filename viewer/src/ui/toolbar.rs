@@ -10,6 +10,7 @@ use crate::commands::Command::{self, *};
 use crate::commands::Tool;
 use crate::patterns::PATTERNS;
 use crate::speed::Speed;
+use crate::words::label;
 
 type Group = fn(&mut App, &mut Ui);
 
@@ -86,8 +87,8 @@ fn editing(app: &mut App, ui: &mut Ui) {
             ui.spacing_mut().item_spacing.y = 0.0;
             for pattern in &PATTERNS {
                 let button = Button::new(pattern.name).right_text(quiet(pattern.credit).small());
-                if ui.add(button).on_hover_text(crate::words::label(pattern.about)).clicked() {
-                    app.in_hand = Some(pattern.stamp().into());
+                if ui.add(button).on_hover_text(label(pattern.about)).clicked() {
+                    app.take_in_hand(pattern.stamp());
                 }
             }
         })

@@ -1,6 +1,6 @@
 //! Conway's Life and the other B/S rules: a thin wrapper of [`Universe`].
 
-mod paint;
+mod palette;
 mod state;
 
 use std::io::{self, Write};
@@ -139,7 +139,9 @@ impl World for Life {
     }
 
     fn draw(&self, frame: &mut Frame) -> Result<()> {
-        paint::paint(&self.universe, frame)
+        let viewport = frame.viewport();
+        frame.set_indexed(self.universe.coverage(viewport)?, palette::colours(viewport.scale()));
+        Ok(())
     }
 
     fn snapshot(&self) -> Snapshot {
