@@ -112,11 +112,11 @@ fn generation(criterion: &mut Criterion) {
 }
 
 /// So few generations that `auto` spends nothing on looking for a way to skip, and `run` is at its
-/// fastest. The watched world has first had time to find the size of its steps.
+/// fastest. The watched world first runs for 100 frames, which fills its history.
 fn flat_out(criterion: &mut Criterion) {
     const GENERATIONS: u64 = 1984;
     let mut group = criterion.benchmark_group("flat out");
-    group.sample_size(20).measurement_time(Duration::from_secs(15));
+    group.sample_size(10).measurement_time(Duration::from_secs(25));
     let (mut frames, mut time) = (0u32, Duration::ZERO);
     beside(&mut group, "watched", "the time in run", || {
         let (mut alone, world) = (soup(4096), soup(4096));
@@ -138,7 +138,11 @@ fn flat_out(criterion: &mut Criterion) {
             }
             (status.generation.to_f64(), frames, Instant::now())
         };
-        let (first, _, start) = watch_until(500.0);
+        let (mut first, mut warm_up, mut start) = watch_until(1.0);
+        while warm_up < 100 {
+            let (generation, frames, now) = watch_until(first + 1.0);
+            (first, warm_up, start) = (generation, warm_up + frames, now);
+        }
         let (last, seen, end) = watch_until(first + GENERATIONS as f64);
         (frames, time) = (frames + seen, time + (end - start));
         [run, (end - start).mul_f64(GENERATIONS as f64 / (last - first))]

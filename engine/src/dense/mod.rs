@@ -15,6 +15,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod words;
 mod workers;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

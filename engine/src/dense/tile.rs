@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::counts::Counts;
+use super::words::Words;
 use crate::bits::{self, Corner};
 use crate::error::{Error, Result};
 use crate::rect::Rect;
 
 #[derive(Clone)]
 pub(super) struct Tile {
-    words: Box<[u64]>,
+    words: Words,
     words_per_row: usize,
     /// Every cell outside this is dead. Writing grows it, and `tighten` shrinks it.
     live: Rect,
@@ -24,8 +25,7 @@ impl Tile {
 
     pub fn empty(width: usize, height: usize) -> Result<Self> {
         let words_per_row = width.div_ceil(64);
-        let words = bytemuck::try_zeroed_slice_box(words_per_row * height);
-        let words = words.map_err(|()| Error::OutOfMemory)?;
+        let words = Words::zeroed(words_per_row * height).ok_or(Error::OutOfMemory)?;
         Ok(Self { words, words_per_row, live: Rect::default(), counts: OnceLock::new() })
     }
 

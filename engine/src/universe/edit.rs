@@ -31,7 +31,8 @@ impl Universe {
     }
 
     /// Brings to life, or kills, the cells under the live cells of a stamp whose top left is at
-    /// `corner`. If this fails, nothing has changed.
+    /// `corner`. If this fails, nothing has changed. After this or any edit of a region, an engine
+    /// that cannot hold the cells has given way to [`Engine::Auto`].
     pub fn stamp(&mut self, stamp: &Stamp, corner: &(BigInt, BigInt), alive: bool) -> Result<()> {
         if let Some(torus) = self.topology.size()
             && (u64::from(stamp.width()) > torus.width()
