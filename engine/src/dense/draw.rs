@@ -86,7 +86,7 @@ impl FromCells<'_> {
             for (part, own) in parts.iter_mut().enumerate() {
                 *own = &bytes[part * len..][..len];
             }
-            #[expect(clippy::needless_range_loop, reason = "only this form is vectorised")]
+            // With indices, since iterators here are not vectorised.
             for i in 0..len {
                 for part in 0..PER_BYTE {
                     counts[i][part] = parts[part][i];
