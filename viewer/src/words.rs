@@ -54,6 +54,10 @@ pub fn label(name: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+pub fn fault(panic: &(dyn Any + Send)) -> String {
+    format!("a fault in warplife: {}", printable(&panic_text(panic)))
+}
+
 pub fn panic_text(panic: &(dyn Any + Send)) -> String {
     let text = panic
         .downcast_ref::<String>()

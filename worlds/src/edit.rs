@@ -38,7 +38,8 @@ pub enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn is_drawing(&self) -> bool {
+    /// Whether it changes cells, and not a parameter.
+    pub fn is_drawing(&self) -> bool {
         !matches!(self, Self::Set { .. })
     }
 

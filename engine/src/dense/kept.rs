@@ -49,11 +49,7 @@ impl Dense {
     pub fn take_back(&mut self, kept: &KeptGrid) -> bool {
         let is_alike = (self.grid.x, self.grid.y) == (kept.grid.x, kept.grid.y);
         if is_alike {
-            drop(KeptGrid {
-                grid: Grid { tiles: std::mem::take(&mut self.grid.tiles), ..self.grid },
-                plan: self.plan,
-                spares: Arc::downgrade(&self.spares),
-            });
+            let _becomes_spares_when_dropped = self.keep();
             self.grid.tiles.clone_from(&kept.grid.tiles);
         }
         is_alike

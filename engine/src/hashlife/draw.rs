@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::measure::Census;
 use super::store::{Full, Id};
-use super::{Tree, with_stack_for};
+use super::{Tree, low_bits, with_stack_for};
 use crate::Bytes;
 use crate::raster::{Pixels, shade, shade_of_few, shade_of_many};
 
@@ -42,8 +41,8 @@ impl Tree {
     fn paint(&self, pixels: &mut Pixels, corner: &(BigInt, BigInt), area: Area) {
         let level = pixels.halvings + ENTRY;
         let starts = |corner: &BigInt, along: &Range<usize>| {
-            let before = ((corner + along.start) & BigInt::from((1 << ENTRY) - 1)).to_i64();
-            (along.start as i64 - before.unwrap_or(0)..along.end as i64).step_by(1 << ENTRY)
+            let before = low_bits(&(corner + along.start), ENTRY) as i64;
+            (along.start as i64 - before..along.end as i64).step_by(1 << ENTRY)
         };
         let (columns, rows) = (starts(&corner.0, &area[0]), starts(&corner.1, &area[1]));
         let halvings = pixels.halvings;

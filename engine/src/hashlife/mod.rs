@@ -144,7 +144,7 @@ fn child_of(x: &BigInt, y: &BigInt, level: u32) -> usize {
 }
 
 /// `value` modulo 2^`count`.
-fn low_bits(value: &BigInt, count: u32) -> usize {
+pub(crate) fn low_bits(value: &BigInt, count: u32) -> usize {
     (0..count).map(|bit| usize::from(value.bit(bit.into())) << bit).sum()
 }
 

@@ -9,7 +9,7 @@ use super::Universe;
 use crate::cells::{Cells, check_memory, within_reach};
 use crate::dense::Dense;
 use crate::error::{Error, InvalidValue, Result};
-use crate::hashlife::{Full, HIGHEST_LEVEL, Leaf, Tree};
+use crate::hashlife::{Full, HIGHEST_LEVEL, LEAF_LEVEL, Leaf, Tree, low_bits};
 use crate::rect::Rect;
 use crate::soup::Soup;
 use crate::{Bytes, Density, Engine, Region, Size, Stamp};
@@ -136,9 +136,9 @@ impl Universe {
         let near = self.reach(&x, &y)?;
         self.findings.forget_the_cells();
         let (torus, limit) = (self.topology.size(), self.options.memory);
-        let cells = stamp.cells().iter().map(|&(dx, dy)| (i64::from(dx), i64::from(dy)));
+        let mut cells = stamp.cells().iter().map(|&(dx, dy)| (i64::from(dx), i64::from(dy)));
         match (&mut self.cells, near, torus) {
-            (Cells::Dense(dense), Some((x, y)), _) => cells.into_iter().try_for_each(|(dx, dy)| {
+            (Cells::Dense(dense), Some((x, y)), _) => cells.try_for_each(|(dx, dy)| {
                 dense.grid.write_row(x + dx..x + dx + 1, y + dy, &[alive.into()])
             }),
             (Cells::Dense(_), None, _) => Err(Error::TooFar),
@@ -243,8 +243,7 @@ fn put_in_tree(
     alive: bool,
     limit: Bytes,
 ) -> Result<()> {
-    let in_leaf = |at: &BigInt| (at & BigInt::from(15)).to_i64().unwrap_or(0);
-    let (left, top) = (in_leaf(x), in_leaf(y));
+    let [left, top] = [x, y].map(|at| low_bits(at, LEAF_LEVEL) as i64);
     let mut leaves = BTreeMap::<_, [u16; 16]>::new();
     for (x, y) in cells.map(|(dx, dy)| (left + dx, top + dy)) {
         leaves.entry((y / 16, x / 16)).or_default()[y as usize % 16] |= 1 << (x % 16);

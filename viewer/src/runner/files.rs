@@ -13,7 +13,7 @@ use warplife_worlds::{History, Input, Result, Settings, World, is_save_name, wri
 use super::shared::{Kind, Work};
 use super::worker::Worker;
 use super::{Event, Source};
-use crate::words::{file_name, panic_text};
+use crate::words::{fault, file_name};
 
 impl Worker {
     /// The present world stays until the new one is whole.
@@ -90,9 +90,7 @@ impl Worker {
                     Event::NotSaved(format!("{} was not saved", file_name(&path)))
                 }
                 Ok(Err(error)) => Event::NotSaved(error.to_string()),
-                Err(panic) => {
-                    Event::NotSaved(format!("a fault in warplife: {}", panic_text(&*panic)))
-                }
+                Err(panic) => Event::NotSaved(fault(&*panic)),
             };
             drop(world);
             shared.publish(|state| {

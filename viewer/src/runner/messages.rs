@@ -41,7 +41,7 @@ impl Request {
 
     pub fn is_drawing(&self) -> bool {
         match self {
-            Self::Edit(edit) => !matches!(edit, Edit::Set { .. }),
+            Self::Edit(edit) => edit.is_drawing(),
             Self::Copy { then_clear, .. } => *then_clear,
             request => matches!(request, Self::Stroke { .. }),
         }

@@ -61,7 +61,7 @@ impl Worker {
             edited_at: edited_at.into_iter().cloned().collect(),
             can_redo: history.can_redo(),
             drawing: history.drawing(),
-            drawing_is_ahead: history.drawing() != history.drawing_so_far(),
+            drawing_is_ahead: history.has_drawing_ahead(),
             depth: history.depth(),
             history_memory: history.memory(),
             flat_out: self.pace.flat_out(),

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use warplife_engine::{Control, Error as EngineError, Generations, printable};
+use warplife_engine::{Control, Error as EngineError, Generations};
 use warplife_worlds::{Edit, Error, History, Move, Registry, Result};
 
 use super::report::Plot;
@@ -12,7 +12,7 @@ use super::shared::{Kind, Shared, State, Work};
 use super::{Event, Ink, Request, Source};
 use crate::camera::Space;
 use crate::speed::{Pace, Speed};
-use crate::words::{count, distance, panic_text};
+use crate::words::{count, distance, fault};
 
 /// Requests that keep coming still leave room for a picture this often.
 const LONGEST_SILENCE: Duration = Duration::from_millis(16);
@@ -82,7 +82,7 @@ impl Worker {
                 Ok(Err(error)) => error.to_string(),
                 Err(panic) => {
                     let _ = catch_unwind(AssertUnwindSafe(|| self.history.recover()));
-                    format!("a fault in warplife: {}", printable(&panic_text(&*panic)))
+                    fault(&*panic)
                 }
             };
             self.fail(why, is_a_picture);
@@ -152,10 +152,8 @@ impl Worker {
         match job {
             Job::Serve(request) => {
                 self.has_news |= !matches!(request, Request::Go(_));
-                let (drawing, is_ahead) = (
-                    self.history.drawing(),
-                    self.history.drawing() != self.history.drawing_so_far(),
-                );
+                let (drawing, is_ahead) =
+                    (self.history.drawing(), self.history.has_drawing_ahead());
                 let outcome = self.serve(request.clone());
                 if is_ahead
                     && drawing != self.history.drawing()

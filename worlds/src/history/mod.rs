@@ -128,6 +128,11 @@ impl History {
         self.edits.last_drawing(self.applied?)
     }
 
+    /// Whether some drawing lies later in the run than the world's state.
+    pub fn has_drawing_ahead(&self) -> bool {
+        self.drawing() != self.drawing_so_far()
+    }
+
     /// Makes a move. After a cancel or an error, the world stands at a whole generation of the run.
     pub fn go(&mut self, way: Move, control: &Control) -> Result<()> {
         self.aim(way).and_then(|()| self.resume(control))
