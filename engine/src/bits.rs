@@ -1,6 +1,7 @@
 //! Rows of cells in 64-bit words: cell `x` is bit `x % 64` of word `x / 64`.
 
 use std::ops::Range;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 /// A place in rows of `stride` words each: cell `x` of the first row of `words`.
 pub(crate) struct Corner<Words> {
@@ -29,7 +30,7 @@ pub(crate) fn copy(from: Corner<&[u64]>, to: Corner<&mut [u64]>, width: usize, h
             let source = &from.words[y * from.stride + first..];
             let target = &mut to.words[y * to.stride + to.x.div_ceil(64)..][..whole];
             if shift == 0 {
-                target.copy_from_slice(&source[..whole]);
+                copy_words(&source[..whole], target);
             } else {
                 let (low, high) = (&source[..whole], &source[1..=whole]);
                 for i in 0..whole {
@@ -52,6 +53,19 @@ pub(crate) fn copy(from: Corner<&[u64]>, to: Corner<&mut [u64]>, width: usize, h
                 *word = select(mask, cells, *word);
             }
         }
+    }
+}
+
+/// A tile's rows are too short to be worth a call to `memcpy`, which the fence keeps out.
+#[inline(always)]
+fn copy_words(from: &[u64], to: &mut [u64]) {
+    let ((from_lines, from_rest), (lines, rest)) = (from.as_chunks::<8>(), to.as_chunks_mut());
+    for (line, from) in lines.iter_mut().zip(from_lines) {
+        *line = *from;
+        compiler_fence(Ordering::SeqCst);
+    }
+    if !rest.is_empty() {
+        rest.copy_from_slice(from_rest);
     }
 }
 
@@ -112,6 +126,22 @@ pub(crate) fn has_life(from: &Corner<&[u64]>, width: usize, height: usize) -> bo
     })
 }
 
+/// A word with a bit for each of up to 64 answers, the first one lowest.
+#[inline(always)]
+pub(crate) fn mask(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    answers.rfold(0, |mask, answer| 2 * mask + u64::from(answer))
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZero::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(lowest as usize)
+    })
+}
+
 /// The stretches of live cells, left to right.
 pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
     let find = |from: usize, flip: u64| {
@@ -141,8 +171,8 @@ mod tests {
         (0..64 * words.len()).map(|x| words[x / 64] >> (x % 64) & 1 == 1).collect()
     }
 
-    fn words() -> impl Strategy<Value = [u64; 6]> {
-        prop::array::uniform6(prop_oneof![Just(0), Just(!0), any::<u64>()])
+    fn words() -> impl Strategy<Value = [u64; 24]> {
+        prop::array::uniform24(prop_oneof![Just(0), Just(!0), any::<u64>()])
     }
 
     proptest! {
@@ -151,13 +181,13 @@ mod tests {
         #[test]
         fn words_behave_as_lists_of_cells(
             source in words(), mut target in words(),
-            from in 0..=192usize, to in 0..=192usize, len in 0..=192usize,
+            from in 0..=192usize, to in 0..=192usize, len in prop_oneof![0..=192usize, 0..=1344usize],
         ) {
             let (source_cells, mut expected) = (cells(&source), cells(&target));
             let part = &source_cells[from..from + len];
 
-            let corner = Corner { words: &source[..], stride: 6, x: from };
-            copy(corner, Corner { words: &mut target, stride: 6, x: to }, len, 1);
+            let corner = Corner { words: &source[..], stride: 24, x: from };
+            copy(corner, Corner { words: &mut target, stride: 24, x: to }, len, 1);
             expected[to..to + len].copy_from_slice(part);
             prop_assert_eq!(&cells(&target), &expected);
 
@@ -166,8 +196,11 @@ mod tests {
             prop_assert_eq!(&cells(&target), &expected);
 
             let alive = part.iter().filter(|&&alive| alive).count();
-            prop_assert_eq!(count(&Corner { words: &source[..], stride: 6, x: from }, len, 1), alive as u64);
-            prop_assert_eq!(has_life(&Corner { words: &source[..], stride: 6, x: from }, len, 1), alive > 0);
+            prop_assert_eq!(count(&Corner { words: &source[..], stride: 24, x: from }, len, 1), alive as u64);
+            prop_assert_eq!(has_life(&Corner { words: &source[..], stride: 24, x: from }, len, 1), alive > 0);
+
+            prop_assert_eq!(mask(source_cells[..64].iter().copied()), source[0]);
+            prop_assert!(ones(source[0]).eq((0..64).filter(|&x| source_cells[x])));
 
             let stretches = source_cells.chunk_by(|a, b| a == b).filter(|stretch| stretch[0]);
             prop_assert!(runs(&source).map(|run| run.len()).eq(stretches.map(<[bool]>::len)));

@@ -68,7 +68,7 @@ impl Tree {
         let attempt =
             |tree: &mut Self| tree.padded(level).and_then(|old| edit(&mut tree.store, old));
         self.quadrants = attempt(self).or_else(|Full| {
-            self.store.collect(&mut self.quadrants, &[]);
+            self.store.collect(&mut self.quadrants, &[], 1);
             attempt(self)
         })?;
         self.level = level;

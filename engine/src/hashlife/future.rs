@@ -2,112 +2,115 @@
 
 use std::array::from_fn;
 use std::ops::Range;
-use std::time::Instant;
 
-use super::jump::Jump;
+use super::crew::{Member, Stop};
 use super::leaf::{self, LEAF_LEVEL, Leaf};
-use super::store::{Full, Id, Lookups, Quad, Store};
-
-/// Why the recursion unwound without an answer.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Full,
-    Cancelled,
-    OutOfTime,
-}
-
-impl From<Full> for Stop {
-    fn from(_: Full) -> Self {
-        Self::Full
-    }
-}
-
-/// How many batches are worked out between looks at the clock and the control.
-const POLL_EVERY: u64 = 32;
+use super::store::{Adder, Full, Hop, Id, Quad, Table};
+use crate::bits;
 
 /// In place of an exponent: one generation from an odd one, under a rule that alternates.
 const ODD_STEP: u32 = u32::MAX;
 
 /// The most nodes of one level that are worked out side by side.
 pub(super) const LARGEST_BATCH: usize = 32;
+const MOST_LOOKUPS: usize = 9 * LARGEST_BATCH;
 
-/// One worker's attempt to advance by 2^`exponent` generations.
+/// One thread's attempt to advance by 2^`exponent` generations.
 ///
-/// Nearly all of HashLife's time goes to waiting for memory. So each step of the recursion is done
-/// for a batch of nodes at once, and their look-ups wait together.
+/// Much of HashLife's time goes to waiting for memory. So each step of the recursion is done for a
+/// batch of nodes at once, and their look-ups wait together.
 ///
-/// The store is never collected under a worker. When the store is full, the recursion unwinds and
-/// leaves its stack of nodes behind. Those survive the collection with their results, so the next
+/// The store neither grows nor is collected under a worker. When it is full, the recursion unwinds
+/// and leaves its stack of nodes behind. Those survive a collection with their results, so the next
 /// attempt runs straight down to where this one stopped.
 pub(super) struct Worker<'a> {
-    store: &'a mut Store,
-    jump: &'a Jump<'a>,
+    member: Member<'a>,
+    table: Table<'a>,
+    adder: Adder<'a>,
     exponent: u32,
     /// What its hops are remembered under.
     hop_exponent: u32,
-    batch: usize,
-    deadline: Option<Instant>,
     /// The nodes that all levels of the recursion are working on.
     stack: Vec<Id>,
-    batches_begun: u64,
     /// Squares on their way into the store, and their ids on the way out.
-    quads: Vec<Quad>,
+    quads: [Quad; MOST_LOOKUPS],
     leaves: Vec<Leaf>,
-    found: Lookups,
+    found: [Id; MOST_LOOKUPS],
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(
-        store: &'a mut Store,
-        jump: &'a Jump,
-        exponent: u32,
-        batch: usize,
-        deadline: Option<Instant>,
-    ) -> Self {
-        let is_odd = jump.circuit.is_odd();
-        assert!(!is_odd || exponent == 0, "the memo's longer jumps begin at even generations");
-        let (stack, quads, leaves, found) = Default::default();
+    pub fn new(member: Member<'a>) -> Self {
+        let (task, is_odd) = (member.task, member.task.jump.circuit.is_odd());
+        assert!(!is_odd || task.exponent == 0, "the memo's longer jumps begin at even generations");
         Self {
-            store,
-            jump,
-            exponent,
-            hop_exponent: if is_odd { ODD_STEP } else { exponent },
-            batch,
-            deadline,
-            stack,
-            batches_begun: 0,
-            quads,
-            leaves,
-            found,
+            member,
+            table: Table::of(task.store),
+            adder: Adder::new(task.store),
+            exponent: task.exponent,
+            hop_exponent: if is_odd { ODD_STEP } else { task.exponent },
+            stack: Vec::new(),
+            quads: [Quad::default(); MOST_LOOKUPS],
+            leaves: Vec::new(),
+            found: [Id::EMPTY; MOST_LOOKUPS],
         }
     }
 
     /// The middle of `node`, after 2^`exponent` generations or as many as its level allows.
     pub fn future_of(&mut self, node: Id, level: u32) -> Result<Id, Stop> {
-        self.poll()?;
         self.stack.push(node);
-        self.make_known(0..1, level)?;
-        Ok(self.known_future(node, level))
+        self.find_futures(0..1, level)?;
+        Ok(self.found[0])
     }
 
-    /// The nodes whose results must be kept, and whether it got to work on any.
-    pub fn finish(self) -> (Vec<Id>, bool) {
-        (self.stack, self.batches_begun > 0)
+    /// With the nodes whose results must be kept.
+    pub fn finish(self) -> (Member<'a>, Vec<Id>) {
+        (self.member, self.stack)
     }
 
-    /// Works out the futures that these nodes of the stack still lack.
-    fn make_known(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
+    /// Leaves the futures of these nodes of the stack in `found`.
+    fn find_futures(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
         let start = self.stack.len();
+        if self.push_unknown(nodes.clone(), level) {
+            self.work_on_unclaimed(start..self.stack.len(), level)?;
+            self.stack.truncate(start);
+            while self.push_unknown(nodes.clone(), level) {
+                self.help_with(start..self.stack.len(), level)?;
+                self.stack.truncate(start);
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves what is known of these nodes' futures in `found`, and pushes the other nodes, if any.
+    #[inline(always)]
+    fn push_unknown(&mut self, nodes: Range<usize>, level: u32) -> bool {
+        let (memo, start) = (self.memo(level), self.stack.len());
+        for first in nodes.clone().step_by(64) {
+            let some = self.stack[first..nodes.end.min(first + 64)].iter();
+            let unknown =
+                some.zip(&mut self.found[first - nodes.start..]).map(|(&node, future)| {
+                    *future = memo.future(node);
+                    *future == Id::UNKNOWN
+                });
+            for i in bits::ones(bits::mask(unknown)) {
+                self.stack.push(self.stack[first + i]);
+            }
+        }
+        self.stack.len() > start
+    }
+
+    /// Works out those of these nodes that no worker has claimed, and so each of them only once.
+    fn work_on_unclaimed(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
+        let (table, start, attempt) = (self.table, self.stack.len(), self.member.task.attempt);
+        let batch = self.member.batch_size(nodes.len(), level);
         for index in nodes {
             let node = self.stack[index];
-            if self.known_future(node, level) == Id::UNKNOWN && !self.stack[start..].contains(&node)
-            {
-                self.store
-                    .children(node)
-                    .into_iter()
-                    .for_each(|child| self.store.prefetch_entry(child));
+            let entry = table.entry(node);
+            if entry.claim() != attempt {
+                entry.set_claim(attempt);
+                entry.children().into_iter().for_each(|child| table.prefetch_entry(child));
                 self.stack.push(node);
-                if self.stack.len() - start == self.batch {
+                if self.stack.len() - start == batch {
                     self.work_out(start, level)?;
                 }
             }
@@ -115,26 +118,33 @@ impl<'a> Worker<'a> {
         if self.stack.len() > start { self.work_out(start, level) } else { Ok(()) }
     }
 
+    /// Works out a batch of these nodes, which other workers have claimed, unless they soon have.
+    #[cold]
+    fn help_with(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
+        let (memo, start) = (self.memo(level), self.stack.len());
+        let is_unknown = |node: Id| memo.future(node) == Id::UNKNOWN;
+        self.member.wait_for(|| !self.stack[nodes.clone()].iter().any(|&node| is_unknown(node)));
+        for index in nodes {
+            let (node, batch) = (self.stack[index], &self.stack[start..]);
+            if batch.len() < self.member.task.batch && is_unknown(node) && !batch.contains(&node) {
+                self.stack.push(node);
+            }
+        }
+        if self.stack.len() > start { self.work_out(start, level) } else { Ok(()) }
+    }
+
     /// Works out the futures of the nodes from `start` to the top of the stack, and pops them.
     fn work_out(&mut self, start: usize, level: u32) -> Result<(), Stop> {
-        self.batches_begun += 1;
-        if self.batches_begun.is_multiple_of(POLL_EVERY) {
-            self.poll()?;
-        }
         let batch = start..self.stack.len();
+        self.member.begin(batch.len(), level)?;
         if level == LEAF_LEVEL + 1 {
             self.step_leaves(batch.clone())?;
         } else {
             self.recurse(batch.clone(), level)?;
         }
-        let leaps = self.leaps(level);
-        for (&id, &future) in self.stack[batch].iter().zip(&self.found.ids) {
-            let node = self.store.node_mut(id);
-            if leaps {
-                node.leap = future;
-            } else {
-                (node.hop, node.hop_exponent) = (future, self.hop_exponent);
-            }
+        let memo = self.memo(level);
+        for (&node, &future) in self.stack[batch].iter().zip(&self.found) {
+            memo.remember(node, future);
         }
         self.stack.truncate(start);
         Ok(())
@@ -142,117 +152,129 @@ impl<'a> Worker<'a> {
 
     /// Leaves the futures in `found`.
     fn step_leaves(&mut self, batch: Range<usize>) -> Result<(), Full> {
-        let generations = 1 << self.exponent.min(LEAF_LEVEL - 1);
+        let (jump, generations) = (self.member.task.jump, 1 << self.exponent.min(LEAF_LEVEL - 1));
         self.leaves.clear();
         for &node in &self.stack[batch] {
-            let leaves = self.store.children(node).map(|leaf| self.store.cells(leaf));
-            self.leaves.push(leaf::step(&leaves, generations, &self.jump.circuit, self.jump.simd));
+            let leaves = cells_of(self.table, self.table.entry(node).children());
+            self.leaves.push(leaf::step(&leaves, generations, &jump.circuit, jump.simd));
         }
-        self.store.look_up_all(&self.leaves, &mut self.found)
+        self.adder.look_up_all(&self.leaves, &mut self.found)
     }
 
     /// Each node is covered by nine overlapping squares of half its size. Their middles, halfway
     /// through a leap or else as they are now, make four squares, whose futures make the node's.
     /// Leaves those in `found`.
     fn recurse(&mut self, batch: Range<usize>, level: u32) -> Result<(), Stop> {
-        if self.leaps(level) {
+        let count = batch.len();
+        if self.memo(level).leaps {
             self.find_halfway_futures(batch, level)?;
         } else {
             self.find_middles(batch, level)?;
         }
-        self.quads.clear();
-        for &[a, b, c, d, e, f, g, h, i] in self.found.ids.as_chunks().0 {
-            self.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
+        let middles = self.found[..9 * count].as_chunks().0;
+        for (quads, &[a, b, c, d, e, f, g, h, i]) in
+            self.quads.as_chunks_mut().0.iter_mut().zip(middles)
+        {
+            *quads = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
         }
-        self.store.look_up_all(&self.quads, &mut self.found)?;
+        self.adder.look_up_all(&self.quads[..4 * count], &mut self.found)?;
 
         let start = self.stack.len();
-        self.stack.extend(&self.found.ids);
+        self.stack.extend(&self.found[..4 * count]);
         self.find_futures(start..self.stack.len(), level - 1)?;
-        self.quads.clear();
-        self.quads.extend(self.found.ids.as_chunks().0);
-        Ok(self.store.look_up_all(&self.quads, &mut self.found)?)
+        self.quads[..count].copy_from_slice(self.found[..4 * count].as_chunks().0);
+        Ok(self.adder.look_up_all(&self.quads[..count], &mut self.found)?)
     }
 
     fn find_halfway_futures(&mut self, batch: Range<usize>, level: u32) -> Result<(), Stop> {
-        self.quads.clear();
-        for &node in &self.stack[batch.clone()] {
-            let [_, north, _, west, middle, east, _, south, _] = nine_parts(self.store, node);
-            self.quads.extend([north, west, middle, east, south]);
+        let (table, count) = (self.table, batch.len());
+        for (quads, &node) in
+            self.quads.as_chunks_mut().0.iter_mut().zip(&self.stack[batch.clone()])
+        {
+            let [_, north, _, west, middle, east, _, south, _] = nine_parts(table, node);
+            *quads = [north, west, middle, east, south];
         }
-        self.store.look_up_all(&self.quads, &mut self.found)?;
+        self.adder.look_up_all(&self.quads[..5 * count], &mut self.found)?;
 
         let start = self.stack.len();
-        for (index, &[north, west, middle, east, south]) in batch.zip(self.found.ids.as_chunks().0)
+        self.stack.resize(start + 9 * count, Id::EMPTY);
+        let (below, parts) = self.stack.split_at_mut(start);
+        let sources = below[batch].iter().zip(self.found.as_chunks().0);
+        for (parts, (&node, &[north, west, middle, east, south])) in
+            parts.as_chunks_mut().0.iter_mut().zip(sources)
         {
-            let [nw, ne, sw, se] = self.store.children(self.stack[index]);
-            self.stack.extend([nw, north, ne, west, middle, east, sw, south, se]);
+            let [nw, ne, sw, se] = table.entry(node).children();
+            *parts = [nw, north, ne, west, middle, east, sw, south, se];
         }
         self.find_futures(start..self.stack.len(), level - 1)
     }
 
     fn find_middles(&mut self, batch: Range<usize>, level: u32) -> Result<(), Full> {
-        let store = &*self.store;
-        let parts = self.stack[batch].iter().flat_map(|&node| nine_parts(store, node));
+        let (table, count) = (self.table, batch.len());
+        let parts = self.stack[batch].iter().flat_map(|&node| nine_parts(table, node));
         if level == LEAF_LEVEL + 2 {
             self.leaves.clear();
-            self.leaves
-                .extend(parts.map(|part| Leaf::within(&part.map(|leaf| store.cells(leaf)), 8, 8)));
-            self.store.look_up_all(&self.leaves, &mut self.found)
+            self.leaves.extend(parts.map(|part| Leaf::within(&cells_of(table, part), 8, 8)));
+            self.adder.look_up_all(&self.leaves, &mut self.found)
         } else {
-            self.quads.clear();
-            self.quads.extend(parts.map(|part| from_fn(|i| store.children(part[i])[3 - i])));
-            self.store.look_up_all(&self.quads, &mut self.found)
+            for (quad, part) in self.quads.iter_mut().zip(parts) {
+                *quad = from_fn(|i| table.entry(part[i]).children()[3 - i]);
+            }
+            self.adder.look_up_all(&self.quads[..9 * count], &mut self.found)
         }
-    }
-
-    /// Leaves the futures of these nodes of the stack in `found`.
-    fn find_futures(&mut self, nodes: Range<usize>, level: u32) -> Result<(), Stop> {
-        self.make_known(nodes.clone(), level)?;
-        let mut futures = std::mem::take(&mut self.found.ids);
-        futures.clear();
-        futures.extend(self.stack[nodes].iter().map(|&node| self.known_future(node, level)));
-        self.found.ids = futures;
-        Ok(())
-    }
-
-    /// Whether nodes of this level go as far as they can.
-    #[inline(always)]
-    fn leaps(&self, level: u32) -> bool {
-        level - 2 <= self.exponent
     }
 
     #[inline(always)]
-    fn known_future(&self, id: Id, level: u32) -> Id {
-        let node = self.store.node(id);
-        if self.leaps(level) {
-            node.leap
-        } else if node.hop_exponent == self.hop_exponent || id == Id::EMPTY {
-            node.hop
-        } else {
-            Id::UNKNOWN
+    fn memo(&self, level: u32) -> Memo<'a> {
+        let leaps = level - 2 <= self.exponent;
+        Memo { table: self.table, leaps, hop_exponent: self.hop_exponent }
+    }
+}
+
+/// The results that a jump needs from the nodes of one level.
+#[derive(Clone, Copy)]
+struct Memo<'a> {
+    table: Table<'a>,
+    /// Whether they go as far as they can.
+    leaps: bool,
+    hop_exponent: u32,
+}
+
+impl Memo<'_> {
+    #[inline(always)]
+    fn future(self, node: Id) -> Id {
+        let entry = self.table.entry(node);
+        if self.leaps {
+            return entry.leap();
         }
+        let Hop { future, exponent } = entry.hop();
+        if exponent == self.hop_exponent || node == Id::EMPTY { future } else { Id::UNKNOWN }
     }
 
-    #[cold]
-    fn poll(&self) -> Result<(), Stop> {
-        if self.jump.control.is_cancelled() {
-            Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            Err(Stop::OutOfTime)
+    #[inline(always)]
+    fn remember(self, node: Id, future: Id) {
+        let entry = self.table.entry(node);
+        if self.leaps {
+            entry.set_leap(future);
         } else {
-            Ok(())
+            entry.set_hop(Hop { future, exponent: self.hop_exponent });
         }
     }
+}
+
+#[inline(always)]
+fn cells_of(table: Table, leaves: Quad) -> [Leaf; 4] {
+    leaves.map(|leaf| table.entry(leaf).cells())
 }
 
 /// The nine overlapping squares of half a node's size, in reading order.
 #[inline(always)]
 #[rustfmt::skip]
-fn nine_parts(store: &Store, node: Id) -> [Quad; 9] {
-    let [nw, ne, sw, se] = store.children(node);
-    let ([a, b, e, f], [c, d, g, h]) = (store.children(nw), store.children(ne));
-    let ([i, j, m, n], [k, l, o, p]) = (store.children(sw), store.children(se));
+fn nine_parts(table: Table, node: Id) -> [Quad; 9] {
+    let children = |node| table.entry(node).children();
+    let [nw, ne, sw, se] = children(node);
+    let ([a, b, e, f], [c, d, g, h]) = (children(nw), children(ne));
+    let ([i, j, m, n], [k, l, o, p]) = (children(sw), children(se));
     [
         [a, b, e, f], [b, c, f, g], [c, d, g, h],
         [e, f, i, j], [f, g, j, k], [g, h, k, l],

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::future::{LARGEST_BATCH, Stop, Worker};
+use super::crew::{Stop, Task};
+use super::future::LARGEST_BATCH;
 use super::periodic::Period;
 use super::store::{Id, Quad, bytes_of};
 use super::{Tree, alone_at, with_stack_for};
@@ -16,6 +17,7 @@ const ROOM_TO_WORK: usize = 4;
 pub(crate) struct Jump<'a> {
     pub circuit: RuleCircuit,
     pub simd: Simd,
+    pub threads: usize,
     /// Its sides are powers of two, and it lies to the right of and below (0, 0).
     pub torus: Option<Size>,
     pub control: &'a Control,
@@ -32,14 +34,18 @@ impl Tree {
         with_stack_for(self.level.max(exponent), || {
             let (mut batch, mut just_collected) = (LARGEST_BATCH, false);
             loop {
-                let (outcome, unfinished, worked) = self.attempt(jump, exponent, batch, deadline);
+                let (outcome, unfinished) = self.attempt(jump, exponent, batch, deadline);
                 if outcome != Err(Stop::Full) {
                     return outcome;
                 }
-                self.store.collect(&mut self.quadrants, &unfinished);
+                if self.store.grow(jump.threads).is_ok() {
+                    continue;
+                }
+                self.store.collect(&mut self.quadrants, &unfinished, jump.threads);
                 // With less room than this, nearly all of the time would go to collecting.
                 let is_crowded = self.store.len() > self.store.capacity() / 8 * 7;
-                if just_collected && !worked || is_crowded && batch == 1 {
+                let has_worked = unfinished.len() > 1;
+                if just_collected && !has_worked || is_crowded && batch == 1 {
                     return outcome;
                 }
                 // A smaller batch has fewer nodes to keep.
@@ -61,24 +67,27 @@ impl Tree {
         bytes_of(ROOM_TO_WORK * self.store.size_of(&self.quadrants))
     }
 
-    /// Also returns the nodes that were left unfinished, and whether it got to work on any.
+    /// Also returns the nodes that were left unfinished.
     fn attempt(
         &mut self,
         jump: &Jump,
         exponent: u32,
         batch: usize,
         deadline: Option<Instant>,
-    ) -> (Result<(), Stop>, Vec<Id>, bool) {
+    ) -> (Result<(), Stop>, Vec<Id>) {
         let period = jump.torus.map(Period::of);
         let surroundings = match period {
             Some(period) => self.tiled(period, exponent),
             None => self.with_room_to_grow(exponent),
         };
-        let Ok((root, level)) = surroundings else { return (Err(Stop::Full), Vec::new(), false) };
+        let Ok((root, level)) = surroundings else { return (Err(Stop::Full), Vec::new()) };
 
-        let mut worker = Worker::new(&mut self.store, jump, exponent, batch, deadline);
-        let future = worker.future_of(root, level);
-        let (unfinished, worked) = worker.finish();
+        let attempt = self.store.next_attempt();
+        // Each worker's stack has to be kept, so a crowded store has only one.
+        let threads = if batch == LARGEST_BATCH { jump.threads } else { 1 };
+        let store = &self.store;
+        let task = Task { store, jump, root, level, exponent, attempt, batch, threads, deadline };
+        let (future, unfinished) = task.run();
 
         let outcome = future.and_then(|future| {
             (self.quadrants, self.level) = match period {
@@ -88,7 +97,7 @@ impl Tree {
             self.trim();
             Ok(())
         });
-        (outcome, unfinished, worked)
+        (outcome, unfinished)
     }
 
     /// A node whose middle half holds all that the pattern can reach, even at the speed of light.

@@ -3,6 +3,7 @@
 //! A square of *level* n is 2^n cells wide. The tree is centred on (0, 0).
 
 mod build;
+mod crew;
 mod draw;
 mod edit;
 mod future;
@@ -17,7 +18,7 @@ mod translate;
 mod walk;
 
 pub(crate) use build::{Builder, RunBuilder};
-pub(crate) use future::Stop;
+pub(crate) use crew::Stop;
 pub(crate) use jump::Jump;
 pub(crate) use leaf::{LEAF_LEVEL, Leaf};
 use num_bigint::BigInt;
@@ -152,13 +153,17 @@ pub(crate) fn low_bits(value: &BigInt, count: u32) -> usize {
 pub(crate) fn with_stack_for<T: Send>(levels: u32, work: impl FnOnce() -> T + Send) -> T {
     /// So few fit on any thread's stack.
     const FEW: u32 = 100;
-    const BYTES_PER_LEVEL: usize = 16 << 10;
     if levels <= FEW {
         return work();
     }
     std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(levels as usize * BYTES_PER_LEVEL);
-        let thread = builder.spawn_scoped(scope, work).expect("the system refused a thread");
+        let thread =
+            thread_for(levels).spawn_scoped(scope, work).expect("the system refused a thread");
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+fn thread_for(levels: u32) -> std::thread::Builder {
+    const BYTES_PER_LEVEL: usize = 16 << 10;
+    std::thread::Builder::new().stack_size(levels.max(64) as usize * BYTES_PER_LEVEL)
 }

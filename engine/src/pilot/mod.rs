@@ -283,7 +283,8 @@ impl Pilot<'_> {
     ) -> Result<BigUint, Halt> {
         let (circuit, simd, control) =
             (self.circuit_when(remaining), self.options.simd, self.control);
-        let jump = Jump { circuit, simd, torus: self.topology.size(), control };
+        let threads = self.options.threads.get();
+        let jump = Jump { circuit, simd, threads, torus: self.topology.size(), control };
         let start = Instant::now();
         let mut was_late = false;
         loop {

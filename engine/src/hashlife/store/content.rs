@@ -3,11 +3,12 @@
 use ahash::RandomState;
 use bytemuck::cast;
 
-use super::{Id, Leaf, Node, Quad};
+use super::entry::{Entry, Hop, Node};
+use super::{Id, Leaf, Quad};
 
 const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::hashlife) struct Hash(pub u64);
 
 impl Hash {
@@ -18,8 +19,8 @@ impl Hash {
 pub(in crate::hashlife) trait Content: Copy {
     fn is_empty(self) -> bool;
     fn hash(self) -> Hash;
-    fn entry(self) -> Node;
-    fn is_in(self, entry: &Node) -> bool;
+    fn node(self) -> Node;
+    fn is_in(self, entry: &Entry) -> bool;
 }
 
 impl Content for Quad {
@@ -30,17 +31,22 @@ impl Content for Quad {
 
     #[inline(always)]
     fn hash(self) -> Hash {
-        Hash(HASHER.hash_one(cast::<_, u128>(self)) & !Hash::LEAF)
+        // One multiplication is enough for ids. No pair of them cancels either constant.
+        let [north, south]: [u64; 2] = cast(self);
+        let product =
+            u128::from(north ^ 0x9E37_79B9_7F4A_7C15) * u128::from(south ^ 0xD6E8_FEB8_6659_FD93);
+        Hash((product as u64 ^ (product >> 64) as u64) & !Hash::LEAF)
     }
 
     #[inline(always)]
-    fn entry(self) -> Node {
-        Node { children: self, leap: Id::UNKNOWN, hop: Id::UNKNOWN, hop_exponent: 0, unused: 0 }
+    fn node(self) -> Node {
+        let hop = Hop { future: Id::UNKNOWN, exponent: 0 };
+        Node { children: self, hop, leap: Id::UNKNOWN, claim: 0 }
     }
 
     #[inline(always)]
-    fn is_in(self, entry: &Node) -> bool {
-        cast::<_, u128>(self) == cast(entry.children)
+    fn is_in(self, entry: &Entry) -> bool {
+        cast::<_, u128>(self) == cast(entry.children())
     }
 }
 
@@ -57,12 +63,12 @@ impl Content for Leaf {
     }
 
     #[inline(always)]
-    fn entry(self) -> Node {
+    fn node(self) -> Node {
         cast(self.0)
     }
 
     #[inline(always)]
-    fn is_in(self, entry: &Node) -> bool {
-        self == Self(cast(*entry))
+    fn is_in(self, entry: &Entry) -> bool {
+        self == entry.cells()
     }
 }

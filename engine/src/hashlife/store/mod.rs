@@ -1,19 +1,28 @@
 //! Every distinct square, stored once, with what is known of its future.
 //!
-//! Squares lie in an array in the order of their making, so a node comes after its children, and
-//! ids change only in a collection. A hash table with open addressing finds them by content.
+//! Squares lie in an array, and their ids change only in a collection. A hash table finds them by
+//! content. Threads can share a store to add squares and results, but not to grow or collect it.
 
 mod collect;
 mod content;
+mod entry;
 mod pages;
+mod table;
 
-use bytemuck::{Pod, Zeroable, cast};
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use bytemuck::{Pod, Zeroable};
 use content::{Content, Hash};
+use entry::Entry;
+pub(super) use entry::Hop;
 use pages::Pages;
+pub(super) use table::{Adder, Table};
+use table::{Bucket, SLOTS_PER_BUCKET};
 
 use super::leaf::Leaf;
 use crate::Bytes;
-use crate::simd::prefetch;
 
 /// A leaf or a node. Whoever holds one knows its level, and so which it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -34,19 +43,6 @@ impl Id {
 /// North-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];
 
-/// An entry of the array. A leaf's cells are kept in the same 32 bytes.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Node {
-    pub children: Quad,
-    /// The middle of a node of level n, after the most generations that it decides: 2^(n-2).
-    pub leap: Id,
-    /// The same after fewer: 2^`hop_exponent`.
-    pub hop: Id,
-    pub hop_exponent: u32,
-    unused: u32,
-}
-
 /// There is no room for another square.
 #[derive(Debug)]
 pub(crate) struct Full;
@@ -58,26 +54,20 @@ const MOST_SQUARES: u64 = 1 << 30;
 const FIRST_TABLE: usize = 1 << 10;
 
 pub(crate) struct Store {
-    entries: Pages<Node>,
-    len: usize,
+    entries: Pages<Entry>,
+    /// How many of them are taken. A few of those may hold nothing: see [`Adder`].
+    len: AtomicUsize,
     /// A bit for each entry.
-    is_leaf: Vec<u64>,
-    /// 0, or an id in the bits `id_mask` and a tag in the others. Most tags that do not match save
-    /// a visit to the entry, and the top bit tells leaves from nodes.
-    slots: Pages<u32>,
+    is_leaf: Vec<AtomicU64>,
+    buckets: Pages<Bucket>,
+    /// The bits of a slot that hold its id.
     id_mask: u32,
     /// When `len` gets here, something has to grow.
     room: usize,
     /// How many entries the memory limit allows now, and how many it ever may.
     capacity: usize,
     most_capacity: usize,
-}
-
-/// The answers to [`Store::look_up_all`], and its working space.
-#[derive(Default)]
-pub(super) struct Lookups {
-    pub ids: Vec<Id>,
-    hashes: Vec<Hash>,
+    attempts: u32,
 }
 
 pub(super) fn bytes_of(squares: usize) -> Bytes {
@@ -92,15 +82,16 @@ impl Store {
     pub fn new(limit: Bytes) -> Result<Self, Full> {
         let mut store = Self {
             entries: Pages::zeroed(1).ok_or(Full)?,
-            len: 1,
-            is_leaf: vec![0],
-            slots: Pages::zeroed(1).ok_or(Full)?,
+            len: 1.into(),
+            is_leaf: vec![0.into()],
+            buckets: Pages::zeroed(1).ok_or(Full)?,
             id_mask: 0,
             room: 1,
             capacity: capacity_of(limit),
             most_capacity: capacity_of(limit),
+            attempts: 0,
         };
-        store.rebuild_table(FIRST_TABLE)?;
+        store.rebuild_table(FIRST_TABLE, 1)?;
         Ok(store)
     }
 
@@ -112,7 +103,7 @@ impl Store {
     }
 
     pub fn bytes(&self) -> Bytes {
-        bytes_of(self.len)
+        bytes_of(self.len())
     }
 
     pub fn limit(&self) -> Bytes {
@@ -120,7 +111,7 @@ impl Store {
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.len.load(Relaxed)
     }
 
     pub fn capacity(&self) -> usize {
@@ -128,176 +119,129 @@ impl Store {
     }
 
     pub fn leaf_count(&self) -> usize {
-        self.is_leaf.iter().map(|word| word.count_ones() as usize).sum()
+        self.is_leaf.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
     #[inline(always)]
     pub fn children(&self, node: Id) -> Quad {
-        self.node(node).children
+        self.entry(node).children()
     }
 
     #[inline(always)]
     pub fn cells(&self, leaf: Id) -> Leaf {
-        Leaf(cast(*self.node(leaf)))
+        self.entry(leaf).cells()
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, id: Id) -> &Node {
+    fn entry(&self, id: Id) -> &Entry {
         &self.entries[id.index()]
     }
 
-    #[inline(always)]
-    pub(super) fn node_mut(&mut self, id: Id) -> &mut Node {
-        &mut self.entries[id.index()]
+    fn is_leaf(&self, id: Id) -> bool {
+        self.is_leaf[id.index() / 64].load(Relaxed) >> (id.index() % 64) & 1 == 1
+    }
+
+    /// A number to claim nodes with, unlike those of the attempts before.
+    pub(super) fn next_attempt(&mut self) -> u32 {
+        self.attempts = self.attempts.checked_add(1).unwrap_or(1);
+        self.attempts
     }
 
     pub fn join(&mut self, children: Quad) -> Result<Id, Full> {
-        self.find_or_add(children, children.hash())
+        self.add(children)
     }
 
     pub fn leaf(&mut self, cells: Leaf) -> Result<Id, Full> {
-        self.find_or_add(cells, cells.hash())
+        self.add(cells)
     }
 
-    /// Finds or adds many squares. It fetches all their slots, then all their entries, and only
-    /// then needs any of them.
     #[inline(always)]
-    pub(super) fn look_up_all(
-        &mut self,
-        squares: &[impl Content],
-        found: &mut Lookups,
-    ) -> Result<(), Full> {
-        found.hashes.clear();
-        found.hashes.extend(
-            squares.iter().map(|square| square.hash()).inspect(|&hash| self.prefetch_slot(hash)),
-        );
-        for &hash in &found.hashes {
-            let id = self.slots[self.home(hash)] ^ self.tag(hash);
-            self.prefetch_entry(Id(if id <= self.id_mask { id } else { 0 }));
+    fn add(&mut self, square: impl Content) -> Result<Id, Full> {
+        if self.len() >= self.room && !square.is_empty() {
+            self.grow(1)?;
         }
-        found.ids.resize(squares.len(), Id::EMPTY);
-        for ((id, &square), &hash) in found.ids.iter_mut().zip(squares).zip(&found.hashes) {
-            *id = self.find_or_add(square, hash)?;
-        }
-        Ok(())
+        let mut free = self.len()..self.len() + 1;
+        let id = self.find_or_add(square, square.hash(), &mut free, || Err(Full))?;
+        self.len = free.start.into();
+        Ok(id)
     }
 
-    #[inline(always)]
-    fn tag(&self, hash: Hash) -> u32 {
-        hash.0 as u32 & !self.id_mask
-    }
-
-    #[inline(always)]
-    fn prefetch_slot(&self, hash: Hash) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_entry(&self, id: Id) {
-        prefetch(self.entries.as_ptr().wrapping_add(id.index()));
-    }
-
-    #[inline(always)]
-    fn home(&self, hash: Hash) -> usize {
-        (((hash.0 >> 32) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    /// The first entry with this hash's tag that `is_it`, or else the slot where it would go.
-    #[inline(always)]
-    fn probe(&self, hash: Hash, is_it: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let (slots, tag, mut at) = (&*self.slots, self.tag(hash), self.home(hash));
-        while slots[at] != 0 {
-            let id = slots[at] ^ tag;
-            if id <= self.id_mask && is_it(Id(id)) {
-                return Ok(Id(id));
-            }
-            at = if at + 1 == slots.len() { 0 } else { at + 1 };
-        }
-        Err(at)
-    }
-
-    #[inline(always)]
-    fn find_or_add(&mut self, square: impl Content, hash: Hash) -> Result<Id, Full> {
-        if square.is_empty() {
-            return Ok(Id::EMPTY);
-        } else if self.len >= self.room {
-            self.grow()?;
-        }
-        let at = match self.probe(hash, |id| square.is_in(self.node(id))) {
-            Ok(id) => return Ok(id),
-            Err(free_slot) => free_slot,
-        };
-        let index = self.len;
-        self.len += 1;
-        self.entries[index] = square.entry();
-        self.is_leaf[index / 64] |= u64::from(hash.0 & Hash::LEAF != 0) << (index % 64);
-        self.slots[at] = self.tag(hash) | index as u32;
-        Ok(Id(index as u32))
-    }
-
+    /// Makes room for more squares, unless the limit has been reached.
     #[cold]
-    fn grow(&mut self) -> Result<(), Full> {
-        if self.len >= self.capacity {
+    pub(super) fn grow(&mut self, threads: usize) -> Result<(), Full> {
+        if self.len() >= self.capacity {
             return Err(Full);
         }
-        if self.len == self.entries.len() {
+        if self.len() == self.entries.len() {
             self.move_entries()?;
         }
-        let slots = self.slots.len();
-        if self.len >= table_room(slots) {
+        let slots = self.slots();
+        if self.len() >= table_room(slots) {
             // Rebuilding is the cost of growing, and a small table is cheap to overdo.
-            self.rebuild_table(slots * if slots < 1 << 22 { 4 } else { 2 })?;
+            self.rebuild_table(slots * if slots < 1 << 22 { 4 } else { 2 }, threads)?;
         }
         self.set_room();
         Ok(())
     }
 
+    fn slots(&self) -> usize {
+        self.buckets.len() * SLOTS_PER_BUCKET
+    }
+
     /// Sizes are the most divided by a power of 16, so the copy adds little to the peak of memory.
     fn move_entries(&mut self) -> Result<(), Full> {
+        let len = self.len();
         let sizes = std::iter::successors(Some(self.most_capacity), |size| Some(size / 16));
-        let size = sizes.take_while(|&size| size > self.len).last().unwrap_or(self.len);
+        let size = sizes.take_while(|&size| size > len).last().unwrap_or(len);
         // Where address space is limited too, doubling may still work.
-        let entries = Pages::zeroed(size).or_else(|| Pages::zeroed(size.min(2 * self.len)));
-        let mut entries = entries.ok_or(Full)?;
-        entries[..self.len].copy_from_slice(&self.entries[..self.len]);
+        let entries = Pages::zeroed(size).or_else(|| Pages::zeroed(size.min(2 * len)));
+        let entries: Pages<Entry> = entries.ok_or(Full)?;
+        entries.iter().zip(&self.entries[..len]).for_each(|(new, old)| new.set(old.get()));
         self.entries = entries;
         Ok(())
     }
 
     fn set_room(&mut self) {
-        self.room = self.capacity.min(self.entries.len()).min(table_room(self.slots.len()));
-        self.is_leaf.resize(self.room.max(self.len).div_ceil(64), 0);
+        self.room = self.capacity.min(self.entries.len()).min(table_room(self.slots()));
+        self.is_leaf.resize_with(self.room.max(self.len()).div_ceil(64), AtomicU64::default);
     }
 
     /// The old table is dropped before the new one is touched, so both never take memory at once.
-    fn rebuild_table(&mut self, slots: usize) -> Result<(), Full> {
-        let slots = slots.min(self.capacity.max(self.len) * 8 / 5 + 8);
-        self.slots = Pages::zeroed(slots).ok_or(Full)?;
-        self.id_mask = (table_room(slots).next_power_of_two() - 1) as u32;
-        self.fill_table();
+    fn rebuild_table(&mut self, slots: usize, threads: usize) -> Result<(), Full> {
+        let slots = slots.min(self.capacity.max(self.len()) * 8 / 5 + 8);
+        self.buckets = Pages::zeroed(slots.div_ceil(SLOTS_PER_BUCKET)).ok_or(Full)?;
+        self.id_mask = (table_room(self.slots()).next_power_of_two() - 1) as u32;
+        self.refill_table(threads);
         Ok(())
     }
 
-    fn fill_table(&mut self) {
-        const BATCH: usize = 32;
-        let mut hashes = [Hash(0); BATCH];
-        for start in (1..self.len).step_by(BATCH) {
-            let indices = start..self.len.min(start + BATCH);
-            for (hash, index) in hashes.iter_mut().zip(indices.clone()) {
-                let id = Id(index as u32);
-                *hash = match bit(&self.is_leaf, index) {
+    fn refill_table(&mut self, threads: usize) {
+        let store = &*self;
+        in_shares(store.slots(), threads, |slots| {
+            store.buckets.as_flattened()[slots].iter().for_each(|slot| slot.store(0, Relaxed));
+        });
+        in_shares(store.len(), threads, |entries| store.enter_all(entries));
+        self.set_room();
+    }
+
+    /// Puts these entries into the table, which does not have them.
+    fn enter_all(&self, entries: Range<usize>) {
+        const BATCH: usize = 64;
+        let (table, mut batch) = (Table::of(self), Vec::with_capacity(BATCH));
+        for start in entries.clone().step_by(BATCH) {
+            for id in (start..entries.end.min(start + BATCH)).map(|index| Id(index as u32)) {
+                let hash: Hash = match self.is_leaf(id) {
                     true => self.cells(id).hash(),
+                    false if self.children(id).is_empty() => continue,
                     false => self.children(id).hash(),
                 };
-                self.prefetch_slot(*hash);
+                table.prefetch_bucket(hash);
+                batch.push((id, hash));
             }
-            for (&hash, index) in hashes.iter().zip(indices) {
-                if let Err(at) = self.probe(hash, |_| false) {
-                    self.slots[at] = self.tag(hash) | index as u32;
-                }
+            for (id, hash) in batch.drain(..) {
+                table.probe(hash, |_| false, || Ok(id)).expect("it has its entry");
             }
         }
-        self.set_room();
     }
 }
 
@@ -306,6 +250,17 @@ fn table_room(slots: usize) -> usize {
     slots * 5 / 8
 }
 
-fn bit(words: &[u64], index: usize) -> bool {
-    words[index / 64] >> (index % 64) & 1 == 1
+/// Cuts `0..len` into a share for each thread, if that gives each enough to do.
+fn in_shares(len: usize, threads: usize, work: impl Fn(Range<usize>) + Sync) {
+    const SMALLEST: usize = 1 << 17;
+    let (share, work) = (len.div_ceil(threads).max(SMALLEST), &work);
+    std::thread::scope(|scope| {
+        for start in (share..len).step_by(share) {
+            let do_share = move || work(start..len.min(start + share));
+            if std::thread::Builder::new().spawn_scoped(scope, do_share).is_err() {
+                do_share();
+            }
+        }
+        work(0..len.min(share));
+    });
 }

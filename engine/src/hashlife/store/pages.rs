@@ -2,18 +2,18 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 
-use bytemuck::Pod;
-use memmap2::{MmapMut, MmapOptions};
+use bytemuck::Zeroable;
+use memmap2::{MmapOptions, MmapRaw};
 
 /// A page takes memory only once it is touched, and all of it goes back when this is dropped.
 pub(super) struct Pages<T> {
-    map: MmapMut,
+    map: MmapRaw,
     items: PhantomData<T>,
 }
 
-impl<T: Pod> Pages<T> {
+impl<T: Zeroable> Pages<T> {
     pub fn zeroed(len: usize) -> Option<Self> {
         let map = MmapOptions::new().len(len * size_of::<T>()).no_reserve_swap().map_anon().ok()?;
         // Look-ups land anywhere, so with small pages most would also miss the TLB. Small jobs are
@@ -22,28 +22,19 @@ impl<T: Pod> Pages<T> {
         if map.len() >= 2 << 20 {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
-        Some(Self { map, items: PhantomData })
+        Some(Self { map: map.into(), items: PhantomData })
     }
 }
 
-impl<T: Pod> Deref for Pages<T> {
+impl<T: Zeroable> Deref for Pages<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map is aligned to a page, holds whole items, and any bytes are a valid `Pod`.
-        // A checked cast here would be repeated in every look-up.
+        // SAFETY: the map is aligned to a page, is writable and holds whole items. They begin as
+        // zeros, which are valid, and change only through the references that are made here.
         unsafe {
             std::slice::from_raw_parts(self.map.as_ptr().cast(), self.map.len() / size_of::<T>())
         }
-    }
-}
-
-impl<T: Pod> DerefMut for Pages<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        let len = self.len();
-        // SAFETY: as for `deref`, and the map is borrowed exclusively.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), len) }
     }
 }
