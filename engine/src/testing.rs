@@ -14,6 +14,10 @@ pub fn back_ends() -> impl Iterator<Item = Simd> {
     Simd::supported().chain([Simd::Model512])
 }
 
+pub fn simds() -> impl Strategy<Value = Simd> {
+    prop::sample::select(back_ends().collect::<Vec<_>>())
+}
+
 pub fn rule_of(birth: u16, survival: u16) -> Rule {
     let digits = |counts: u16| -> String {
         (0..=8).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect()

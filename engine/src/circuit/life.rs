@@ -5,6 +5,9 @@
 use super::{Circuit, RowSum};
 use crate::simd::Vector;
 
+/// For each vector of cells, without and with ternary logic.
+pub(super) const OPERATIONS: [f64; 2] = [16.0, 7.5];
+
 /// 16 two-input gates a cell: 4 for the row, 6 for the pair that two cells share, and 9.
 #[derive(Clone, Copy)]
 pub(super) struct Life;

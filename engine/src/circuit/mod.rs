@@ -22,10 +22,17 @@ use crate::simd::Vector;
 /// The circuits for a rule's even and odd generations, ready for any vector.
 #[derive(Clone)]
 pub(crate) struct RuleCircuit {
+    tables: [Table; 2],
     gates: Gates,
     alternates: bool,
     /// Whether it alternates, and the next generation to be stepped is an odd one.
     is_odd: bool,
+}
+
+impl PartialEq for RuleCircuit {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tables, self.is_odd) == (&other.tables, other.is_odd)
+    }
 }
 
 #[derive(Clone)]
@@ -61,7 +68,7 @@ impl RuleCircuit {
                 for_both(&tables, |&it| Some(Diagram::of(it))).expect("any rule has one").into(),
             )
         };
-        Self { gates, alternates: rule.alternates(), is_odd: false }
+        Self { tables, gates, alternates: rule.alternates(), is_odd: false }
     }
 
     /// The same for so many generations later.
@@ -75,6 +82,16 @@ impl RuleCircuit {
 
     pub fn is_odd(&self) -> bool {
         self.is_odd
+    }
+
+    /// For each vector of cells, where the circuit is a fixed one.
+    pub fn operations(&self, has_ternary: bool) -> Option<f64> {
+        let operations = match self.gates {
+            Gates::Life => life::OPERATIONS,
+            Gates::Totalistic(_) => totalistic::OPERATIONS,
+            Gates::Isotropic(_) | Gates::Diagrams(_) => return None,
+        };
+        Some(operations[usize::from(has_ternary)])
     }
 
     #[inline(always)]

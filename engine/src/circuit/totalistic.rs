@@ -10,6 +10,9 @@ use super::{Circuit, RowSum};
 use crate::rule::{Table, cell};
 use crate::simd::Vector;
 
+/// For each vector of cells, without and with ternary logic.
+pub(super) const OPERATIONS: [f64; 2] = [35.5, 20.0];
+
 /// What a coefficient can be: never, if the cell is dead, if it is alive, always.
 pub(super) type Choices<V> = [Cell<V>; 4];
 

@@ -26,6 +26,11 @@ impl Axis {
         self.period.map_or(u64::MAX, |period| (period as u64).div_ceil(self.tile_len as u64))
     }
 
+    /// The period, if one tile spans it.
+    pub fn only_tile(self) -> Option<i64> {
+        self.period.filter(|&period| period <= self.tile_len as i64)
+    }
+
     /// Its coordinates. An endless one is cut off farther out than any run can step.
     pub fn extent(self) -> Range<i64> {
         self.period.map_or(-(1 << 61)..1 << 61, |period| 0..period)

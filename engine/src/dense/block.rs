@@ -13,7 +13,8 @@
 //!
 //! Each generation moves the contents one cell up and left and spoils the last two rows and
 //! columns. So a rectangle that was read with a margin of k cells on every side holds, after k
-//! generations, exactly its inner part, at the top left.
+//! generations, exactly its inner part, at the top left. A block that goes exactly once round a
+//! torus needs no margin in that direction: its last rows or columns see the first ones.
 
 use std::cell::Cell;
 
@@ -21,7 +22,7 @@ use super::kernel::{Kernel, Strip};
 use crate::bits::Corner;
 use crate::simd::{Piece, Vector};
 
-const GROUP_WIDTH: usize = 128;
+pub(super) const GROUP_WIDTH: usize = 128;
 const STRIPS_PER_GROUP: usize = 4;
 /// How many generations cross a block together. That many groups must fit in the cache.
 const WAVE: usize = 4;
@@ -41,6 +42,12 @@ impl Shape {
         Self { groups: width.div_ceil(GROUP_WIDTH), bands, band_height }
     }
 
+    /// For each direction, whether a block can go exactly once round a torus with these sides.
+    pub fn fits_round(sides: [Option<i64>; 2], pieces_per_vector: usize) -> [bool; 2] {
+        let units = [GROUP_WIDTH, 2 * 8 * pieces_per_vector];
+        [0, 1].map(|axis| sides[axis].is_some_and(|side| side % units[axis] as i64 == 0))
+    }
+
     /// With one more at the bottom, for the first rows of the next band.
     fn squares_per_strip(self) -> usize {
         self.band_height / 2 + 1
@@ -50,14 +57,22 @@ impl Shape {
         self.bands * self.band_height * self.groups
     }
 
-    /// The size of all strips and the spare, and so the work of one generation.
-    pub fn strip_bytes(self) -> usize {
-        let vector = self.bands / 8 * size_of::<Piece>();
-        (self.groups * STRIPS_PER_GROUP + 1) * self.squares_per_strip() * 4 * vector
+    /// The size of the strips that hold cells, and so the work of one generation.
+    pub fn work(self) -> usize {
+        self.groups * STRIPS_PER_GROUP * self.strip_bytes()
+    }
+
+    fn strip_bytes(self) -> usize {
+        self.squares_per_strip() * 4 * (self.bands / 8 * size_of::<Piece>())
+    }
+
+    /// With the spare and the seams.
+    fn all_strip_bytes(self) -> usize {
+        self.work() + (1 + WAVE) * self.strip_bytes()
     }
 
     pub fn scratch_bytes(self) -> usize {
-        self.strip_bytes() + self.plain_pieces() * size_of::<Piece>()
+        self.all_strip_bytes() + self.plain_pieces() * size_of::<Piece>()
     }
 }
 
@@ -66,6 +81,13 @@ impl Shape {
 pub(super) struct Scratch {
     strips: Vec<CacheLine>,
     plain: Vec<Piece>,
+}
+
+impl Scratch {
+    /// For work that needs no block.
+    pub fn words(&mut self, len: usize) -> &mut [u64] {
+        &mut bytemuck::cast_slice_mut(at_least(&mut self.strips, len.div_ceil(8)))[..len]
+    }
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -77,20 +99,27 @@ pub(super) struct Block<'a, V> {
     /// Left to right: columns 0 and 1 of the first group, then 2 and 3, and so on.
     strips: Vec<&'a Strip<V>>,
     spare: &'a Strip<V>,
+    /// If it goes round: the first strip as it was before each generation of a wave.
+    seams: Option<[&'a Strip<V>; WAVE]>,
     /// The cells as ordinary rows, on their way in or out.
     plain: &'a mut [Piece],
 }
 
 impl<'a, V: Vector> Block<'a, V> {
-    /// A block of at least this size, holding whatever was left in `scratch`.
+    /// A block of at least this size, holding whatever was left in `scratch`. If it `goes_round`,
+    /// its right edge is joined to its left. Its bottom is always joined to its top.
     #[inline(always)]
-    pub fn new(width: usize, height: usize, scratch: &'a mut Scratch) -> Self {
+    pub fn new(width: usize, height: usize, goes_round: bool, scratch: &'a mut Scratch) -> Self {
         let shape = Shape::new(width, height, V::PIECES);
-        let memory = at_least(&mut scratch.strips, shape.strip_bytes() / size_of::<CacheLine>());
+        let memory =
+            at_least(&mut scratch.strips, shape.all_strip_bytes() / size_of::<CacheLine>());
         let vectors = Cell::from_mut(bytemuck::cast_slice_mut(memory)).as_slice_of_cells();
-        let (spare, rest) = vectors.as_chunks().0.as_chunks().0.split_at(shape.squares_per_strip());
+        let mut strips =
+            vectors.as_chunks().0.as_chunks().0.chunks_exact(shape.squares_per_strip());
+        let mut take = || strips.next().expect("the shape has room for it");
+        let (spare, seams) = (take(), std::array::from_fn(|_| take()));
         let plain = at_least(&mut scratch.plain, shape.plain_pieces());
-        Self { shape, strips: rest.chunks_exact(spare.len()).collect(), spare, plain }
+        Self { shape, strips: strips.collect(), spare, seams: goes_round.then_some(seams), plain }
     }
 
     /// Where the cells go before [`Block::transpose_in`].
@@ -171,7 +200,14 @@ impl<'a, V: Vector> Block<'a, V> {
 
         // The last strip needs the first and is needed by the third, so it goes to the spare.
         let (first, last) = (&self.strips[start][..len], &self.strips[end - 1][..len]);
-        let next_group = &self.strips.get(end).unwrap_or(&first)[..len];
+        let seam = self.seams.as_ref().map(|seams| seams[generation % WAVE]);
+        if let Some(seam) = seam.filter(|_| group == 0) {
+            let cells = seam.as_flattened().as_flattened().iter();
+            cells
+                .zip(first.as_flattened().as_flattened())
+                .for_each(|(to, from)| to.set(from.get()));
+        }
+        let next_group = &self.strips.get(end).copied().or(seam).unwrap_or(first)[..len];
         kernel.step(
             generation,
             last,
@@ -205,13 +241,15 @@ fn rows_of<'a, V>([a, b, c, d]: &[&'a Strip<V>; 4], rows: usize) -> [&'a [[Cell<
     [rows_of(a), rows_of(b), rows_of(c), rows_of(d)]
 }
 
-/// Copies each band's first two rows to below the band above.
+/// Copies each band's first two rows to below the band above, and the top band's to the bottom.
 #[inline(always)]
 fn fill_last_square<V: Vector>(strip: &Strip<V>) {
     let (first, last) = (strip[0].as_flattened(), strip[strip.len() - 1].as_flattened());
     for i in 0..4 {
         let vector = first[i].get();
-        last[i].set(vector.slide_pieces(vector.shift_down(1)));
+        let (down, up) = (vector.shift_down(1), vector.shift_up(7));
+        let top_bits = V::splat(u64::from_le_bytes([0x80; 8]));
+        last[i].set(vector.slide_pieces(down.and_not(top_bits) | (up & top_bits)));
     }
 }
 

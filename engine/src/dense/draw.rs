@@ -148,7 +148,7 @@ impl Job for FromBlocks<'_> {
         let level = halvings.min(*LEVELS.end());
         let merging = (halvings - level).min(63);
         let mut sums = vec![0u64; if merging > 0 { seen.width() * seen.height() } else { 0 }];
-        for (&id, tile) in &grid.tiles {
+        for (&id, tile) in grid.tiles.iter() {
             let counts = tile.counts().expect("the blocks were counted just now");
             let blocks = reduced(grid.place(id, counts.area), level);
             let part = reduced(blocks, merging).within(seen);
@@ -215,7 +215,7 @@ impl Grid {
         let mut counts = vec![0; pixels.width];
         for (ys, shades) in rows.windows(2).zip(pixels.shades.chunks_mut(pixels.width)) {
             counts.fill(0);
-            for (&id, tile) in &self.tiles {
+            for (&id, tile) in self.tiles.iter() {
                 let seen = self.place(id, tile.live()).within(Rect {
                     left,
                     top: ys[0],

@@ -5,28 +5,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ahash::AHashMap;
-
 use super::axis::Axis;
+use super::directory::{Directory, TileId};
 use super::tile::Tile;
 use crate::Bytes;
 use crate::bits::{self, Corner};
 use crate::error::{Error, Result};
 use crate::rect::Rect;
 
-/// Row first, so that sorted tiles are in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct TileId {
-    pub row: i64,
-    pub column: i64,
-}
-
 /// Copies share their tiles until one of them is written to.
 #[derive(Clone)]
 pub(crate) struct Grid {
     pub(super) x: Axis,
     pub(super) y: Axis,
-    pub(super) tiles: AHashMap<TileId, Arc<Tile>>,
+    pub(super) tiles: Directory,
     /// How many tiles `limit` has room to step.
     pub(super) most_tiles: usize,
     pub(super) limit: Bytes,
@@ -35,7 +27,7 @@ pub(crate) struct Grid {
 impl Grid {
     /// An empty grid of the same kind.
     pub fn blank(&self) -> Self {
-        Self { tiles: AHashMap::new(), ..*self }
+        Self { tiles: Directory::default(), ..*self }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -88,7 +80,7 @@ impl Grid {
     /// with the live part of it.
     pub(super) fn copy_from(&mut self, source: &Self, area: Rect) -> Result<()> {
         self.clear(area)?;
-        for (&id, tile) in &source.tiles {
+        for (&id, tile) in source.tiles.iter() {
             let part = source.place(id, tile.live()).within(area);
             if !part.is_empty() {
                 self.write(part, source.corner_of(id, tile, part))?;
@@ -108,7 +100,7 @@ impl Grid {
         parts: impl Fn(Rect) -> Vec<(Rect, (i64, i64))>,
     ) -> Result<Self> {
         let mut moved = self.blank();
-        for (&id, tile) in &self.tiles {
+        for (&id, tile) in self.tiles.iter() {
             for (part, (dx, dy)) in parts(self.place(id, tile.live())) {
                 moved.write(part.moved(dx, dy), self.corner_of(id, tile, part))?;
             }
@@ -120,7 +112,7 @@ impl Grid {
     /// A copy with x and y exchanged.
     pub(super) fn transposed(&self) -> Result<Self> {
         let mut copy = Self { x: self.y, y: self.x, ..self.blank() };
-        for (id, tile) in &self.tiles {
+        for (id, tile) in self.tiles.iter() {
             let mut own = copy.new_tile()?;
             for y in tile.live().top..tile.live().bottom {
                 let (left, words) = tile.live_words(y);
@@ -198,7 +190,8 @@ impl Grid {
                 let from = from.moved(across.in_range, down.in_range);
                 if !self.tiles.contains_key(&id) && bits::has_life(&from, across.len, down.len) {
                     self.check_room(self.tiles.len() + 1)?;
-                    self.tiles.insert(id, self.new_tile()?.into());
+                    let tile = self.new_tile()?;
+                    self.tiles.insert(id, tile.into());
                 }
                 if let Some(tile) = self.tiles.get_mut(&id) {
                     let (left, top) = (across.in_tile as i64, down.in_tile as i64);

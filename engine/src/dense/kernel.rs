@@ -5,6 +5,7 @@
 //! output share the sum of their two common rows.
 
 use std::cell::Cell;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use crate::circuit::{BlockCircuit, Circuit, RowSum};
 use crate::simd::Vector;
@@ -106,11 +107,20 @@ fn read_row<V: Vector>(
     square: usize,
     row: usize,
 ) -> [RowSum<V>; 2] {
-    let (a, b) = (left[square][row][0].get(), left[square][row][1].get());
-    let (c, d) = (right(square, row, 0), right(square, row, 1));
-    let (west, east) = (RowSum::of(a, b, c), RowSum::of(d, c, b));
-    [
-        RowSum { ones: west.ones.in_order(), twos: west.twos.in_order() },
-        RowSum { ones: east.ones.in_order(), twos: east.twos.in_order() },
-    ]
+    let ([a, b], c) = (&left[square][row], right(square, row, 0));
+    let b = b.get();
+    let sums = if V::HAS_TERNARY {
+        [RowSum::of(a.get(), b, c), RowSum::of(right(square, row, 1), c, b)]
+    } else {
+        // Only `b` is used twice, so the other three come straight from memory without a load.
+        let one_of_two = (b ^ c).in_order();
+        let both = b.and_not(one_of_two).in_order();
+        let ones = (one_of_two ^ a.get()).in_order();
+        let west = RowSum { ones, twos: (both | one_of_two.and_not(ones)).in_order() };
+        let ones = (one_of_two ^ right(square, row, 1)).in_order();
+        [west, RowSum { ones, twos: (both | one_of_two.and_not(ones)).in_order() }]
+    };
+    // Without this, the compiler keeps the cells for their own turn by copying them to the stack.
+    compiler_fence(Ordering::SeqCst);
+    sums
 }

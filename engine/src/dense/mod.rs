@@ -1,9 +1,12 @@
-//! The dense engine: one bit per cell, every generation computed.
+//! The dense engine: one bit per cell, and every generation of all that is not empty or settled.
 
 mod axis;
 mod block;
+mod changes;
 mod counts;
+mod cover;
 mod cycle;
+mod directory;
 mod draw;
 mod edit;
 mod grid;
@@ -11,9 +14,12 @@ mod kept;
 mod kernel;
 mod pass;
 mod plan;
+mod reach;
 mod rim;
 mod rows;
 mod shift;
+mod single;
+mod step;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -23,11 +29,10 @@ mod workers;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ahash::AHashMap;
 pub use cycle::Cycle;
 pub(crate) use cycle::CycleWatch;
+use directory::{Directory, TileId};
 pub(crate) use grid::Grid;
-use grid::TileId;
 pub(crate) use kept::KeptGrid;
 use pass::Pass;
 pub(crate) use plan::PLANE_TILE_LEVEL;
@@ -49,6 +54,8 @@ pub(crate) struct Dense {
     spares: Arc<Spares>,
     /// Whether it was drawn since it last advanced, and so will likely be drawn again.
     is_watched: AtomicBool,
+    /// The cells that it has stepped, times their generations.
+    pub updates: u128,
     plan: Plan,
     simd: Simd,
     workers: Workers,
@@ -68,9 +75,17 @@ impl Dense {
 
     fn planned(plan: Plan, simd: Simd, limit: Bytes) -> Result<Self> {
         let most_tiles = plan.most_tiles(limit, simd);
-        let grid = Grid { x: plan.x, y: plan.y, tiles: AHashMap::new(), most_tiles, limit };
+        let grid = Grid { x: plan.x, y: plan.y, tiles: Directory::default(), most_tiles, limit };
         let workers = Workers::new(plan.threads)?;
-        Ok(Self { grid, spares: Arc::default(), is_watched: false.into(), plan, simd, workers })
+        Ok(Self {
+            grid,
+            spares: Arc::default(),
+            is_watched: false.into(),
+            updates: 0,
+            plan,
+            simd,
+            workers,
+        })
     }
 
     pub fn set_limit(&mut self, limit: Bytes) {
@@ -136,7 +151,7 @@ impl Dense {
         let placed = |(across, down, tile): (axis::Span, axis::Span, Tile)| {
             (TileId { row: down.tile, column: across.tile }, tile.into())
         };
-        self.grid.tiles = parts.into_iter().map(placed).collect();
+        *self.grid.tiles = parts.into_iter().map(placed).collect();
         self.grid.tighten();
         Ok(())
     }
@@ -149,24 +164,32 @@ impl Dense {
         count: u64,
         control: &Control,
     ) -> (u64, Result<()>) {
-        let Self { grid, spares, is_watched, plan, simd, workers } = self;
+        let Self { grid, spares, is_watched, updates, plan, simd, workers } = self;
         let is_watched = std::mem::take(is_watched.get_mut());
         let mut done = 0;
-        let outcome = workers.enter(|| {
+        let mut passes = || {
             while done < count && !grid.is_empty() {
-                let generations = (count - done).min(plan.depth as u64) as usize;
-                let counts_blocks = is_watched && done + generations as u64 == count;
-                let circuit = circuit.after(done);
-                let pass =
-                    Pass { circuit, generations, simd: *simd, workers, control, counts_blocks };
-                match plan.rim {
+                let generations = plan.next_pass(count - done);
+                let pass = Pass {
+                    circuit: circuit.after(done),
+                    generations,
+                    simd: *simd,
+                    workers,
+                    control,
+                    counts_blocks: is_watched && done + generations as u64 == count,
+                    // An odd pass changes every blinker, and mending a rim spoils the notes.
+                    notes_changes: generations.is_multiple_of(2) && plan.rim.is_none(),
+                };
+                let cells = match plan.rim {
                     Some(rim) => rim.run(&pass, grid, &mut locked(spares))?,
                     None => pass.run(grid, &mut locked(spares))?,
-                }
+                };
+                *updates += u128::from(cells) * generations as u128;
                 done += generations as u64;
             }
             Ok(())
-        });
+        };
+        let outcome = if count > plan.depth as u64 { workers.enter(passes) } else { passes() };
         (done, outcome)
     }
 
@@ -197,20 +220,11 @@ impl Dense {
 
     /// Gives every tile its counts.
     fn count_blocks(&self) {
-        struct Count<'a>(&'a Tile);
-        impl Job for Count<'_> {
-            type Output = ();
-
-            #[inline(always)]
-            fn run<V: Vector>(self) {
-                self.0.count();
-            }
-        }
         let mut tiles: Vec<_> =
             self.grid.tiles.values().filter(|it| it.counts().is_none()).collect();
         let is_worth_sharing = tiles.len() > 4;
         let counted = self.workers.for_each(&mut tiles, is_worth_sharing, |tile, _| {
-            self.simd.run(Count(tile));
+            tile.count(self.simd);
             Ok(())
         });
         counted.expect("counting cannot fail");

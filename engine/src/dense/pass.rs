@@ -1,17 +1,22 @@
-//! One pass over memory: every tile that can hold life advances by several generations.
+//! One pass over memory: all that can change advances by several generations.
+
+use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::block::{Block, Scratch};
-use super::grid::{Grid, TileId};
-use super::kernel::ByBlocks;
-use super::plan::FEWEST_CELLS_PER_THREAD;
+use super::block::Scratch;
+use super::changes::Changes;
+use super::cover::Cover;
+use super::directory::{Directory, TileId};
+use super::grid::Grid;
+use super::plan::LEAST_WORK_PER_THREAD;
+use super::reach::Reach;
+use super::step::AreaStep;
 use super::tile::Tile;
 use super::workers::Workers;
-use crate::circuit::{BlockCircuit, Circuit, CircuitJob, RuleCircuit};
+use crate::circuit::RuleCircuit;
 use crate::error::{Error, Result};
 use crate::rect::Rect;
-use crate::simd::{Job, Vector};
 use crate::{Control, Simd};
 
 pub(super) struct Pass<'a> {
@@ -22,114 +27,132 @@ pub(super) struct Pass<'a> {
     pub control: &'a Control,
     /// Whether to count the new tiles' blocks, while they are in the cache.
     pub counts_blocks: bool,
+    /// Whether to note the [`Changes`], for a next pass of the same length.
+    pub notes_changes: bool,
+}
+
+/// A tile's part in a pass.
+struct Item {
+    id: TileId,
+    /// Whether it is its turn to report progress.
+    reports: bool,
+    /// Gets the tile's future, unless that is as the tile is now.
+    new: Tile,
+    is_unchanged: bool,
+    changes: Vec<Rect>,
+    stepped: u64,
 }
 
 impl Pass<'_> {
-    /// Replaces `grid` by its future. After an error or a cancel, it is as it was.
-    pub fn run(&self, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<()> {
-        let future = self.future(grid, grid.area(), spares)?;
+    /// Replaces `grid` by its future, and returns how many cells that took stepping. After an error
+    /// or a cancel, it is as it was.
+    pub fn run(&self, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<u64> {
+        let (future, stepped) = self.future(grid, grid.area(), spares)?;
         grid.replace(future, spares);
-        Ok(())
+        Ok(stepped)
     }
 
-    /// The future of the cells, in tiles from `spares`. Along an axis that does not wrap, nothing
-    /// lives outside `walls`.
-    pub fn future(&self, grid: &Grid, walls: Rect, spares: &mut Vec<Tile>) -> Result<Grid> {
-        let areas = within_reach(grid, self.generations, walls);
-        grid.check_room(areas.len())?;
-        let cells: usize = areas.iter().map(|(_, area)| area.width() * area.height()).sum();
-        let is_worth_sharing = cells as u64 >= 2 * FEWEST_CELLS_PER_THREAD;
-        let mut results = Vec::new();
-        for (id, area) in areas {
-            results.push((id, area, spares.pop().map_or_else(|| grid.new_tile(), Ok)?));
+    /// The future of the cells, in tiles from `spares`, and how many were stepped. Along an axis
+    /// that does not wrap, nothing lives outside `walls`.
+    pub fn future(&self, grid: &Grid, walls: Rect, spares: &mut Vec<Tile>) -> Result<(Grid, u64)> {
+        let is_alike =
+            |last: &&Changes| last.generations == self.generations && last.circuit == self.circuit;
+        let changes = grid.tiles.changes().filter(is_alike);
+        let reach = Reach { grid, changes, distance: self.generations, walls };
+        let (ids, cells) = reach.tiles();
+        grid.check_room(
+            grid.tiles.len() + ids.iter().filter(|id| !grid.tiles.contains_key(id)).count(),
+        )?;
+
+        // Only one tile in as many as there are threads reports, so they never queue to do that.
+        let threads = self.workers.count();
+        let mut items = Vec::with_capacity(ids.len());
+        for (index, id) in ids.into_iter().enumerate() {
+            let new = spares.pop().map_or_else(|| grid.new_tile(), Ok)?;
+            let reports = index % threads == 0;
+            items.push(Item {
+                id,
+                reports,
+                new,
+                is_unchanged: true,
+                changes: Vec::new(),
+                stepped: 0,
+            });
         }
-        let share = self.generations as f64 / results.len() as f64;
-        self.workers.for_each(&mut results, is_worth_sharing, |(id, area, tile), scratch| {
-            if self.control.is_cancelled() {
-                return Err(Error::Cancelled);
+        let share = self.generations as f64 / items.len().div_ceil(threads).max(1) as f64;
+        let is_worth_sharing = cells * self.generations as u64 >= 2 * LEAST_WORK_PER_THREAD;
+        self.workers.for_each(&mut items, is_worth_sharing, |item, scratch| {
+            self.check_for_a_cancel()?;
+            self.step_tile(&reach, item, scratch);
+            if item.reports {
+                self.control.add_progress(share);
             }
-            self.simd.run(TileJob { pass: self, grid, id: *id, area: *area, tile, scratch });
-            self.control.add_progress(share);
             Ok(())
         })?;
+        if items.is_empty() {
+            self.check_for_a_cancel()?;
+            self.control.add_progress(share);
+        }
 
-        let mut future = grid.blank();
-        future.tiles.reserve(results.len());
-        for (id, _, tile) in results {
-            if tile.live().is_empty() {
-                spares.push(tile);
+        let stepped = items.iter().map(|item| item.stepped).sum();
+        let tiles = self.directory_after(&reach, items, spares);
+        Ok((Grid { tiles, ..*grid }, stepped))
+    }
+
+    fn check_for_a_cancel(&self) -> Result<()> {
+        if self.control.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    fn step_tile(&self, reach: &Reach, item: &mut Item, scratch: &mut Scratch) {
+        let (grid, id, areas) = (reach.grid, item.id, reach.areas(item.id));
+        if areas.is_empty() && reach.changes.is_some() {
+            return;
+        }
+        let first = areas.first().copied().unwrap_or_default();
+        let (old, new) = (grid.tiles.get(&id).map(Arc::as_ref), &mut item.new);
+        match old.filter(|old| reach.changes.is_some() && first.hull(old.live()) != first) {
+            Some(old) => new.copy_from(old),
+            None => new.clear_for(first),
+        }
+        // The next pass adds its reach to a change, and then its margin.
+        let mut changes = self.notes_changes.then(|| Cover::new(2 * self.generations));
+        for area in areas {
+            let changes = changes.as_mut();
+            AreaStep { pass: self, grid, id, area, new, changes, scratch }.run();
+            item.stepped += area.width() as u64 * area.height() as u64;
+        }
+        item.changes = changes.map_or(Vec::new(), Cover::finish);
+        item.is_unchanged = self.notes_changes && item.changes.is_empty();
+        if !item.is_unchanged {
+            new.tighten();
+            if self.counts_blocks {
+                new.count(self.simd);
+            }
+        }
+    }
+
+    fn directory_after(
+        &self,
+        reach: &Reach,
+        items: Vec<Item>,
+        spares: &mut Vec<Tile>,
+    ) -> Directory {
+        let (mut tiles, mut areas) = ((*reach.grid.tiles).clone(), AHashMap::new());
+        for Item { id, new, is_unchanged, changes, .. } in items {
+            if is_unchanged {
+                spares.push(new);
+            } else if new.live().is_empty() {
+                spares.push(new);
+                tiles.remove(&id);
             } else {
-                future.tiles.insert(id, tile.into());
+                tiles.insert(id, new.into());
+            }
+            if !changes.is_empty() {
+                areas.insert(id, changes);
             }
         }
-        Ok(future)
-    }
-}
-
-/// The parts of tiles that are at most `distance` from a live cell, in reading order. Nothing else
-/// can be alive after that many generations, since no circuit has B0.
-fn within_reach(grid: &Grid, distance: usize, walls: Rect) -> Vec<(TileId, Rect)> {
-    let mut areas = AHashMap::<TileId, Rect>::with_capacity(grid.tiles.len());
-    for (&id, tile) in &grid.tiles {
-        let reach = grid.place(id, tile.live()).with_margin(distance);
-        for down in grid.y.distinct_spans(reach.top..reach.bottom, walls.top..walls.bottom) {
-            for across in grid.x.distinct_spans(reach.left..reach.right, walls.left..walls.right) {
-                let (left, top) = (across.in_tile as i64, down.in_tile as i64);
-                let part = Rect::new(left, top, across.len, down.len);
-                let area = areas.entry(TileId { row: down.tile, column: across.tile }).or_default();
-                *area = area.hull(Rect { left: left / 64 * 64, ..part });
-            }
-        }
-    }
-    let mut areas: Vec<_> = areas.into_iter().collect();
-    areas.sort_unstable_by_key(|&(id, _)| id);
-    areas
-}
-
-/// Writes the future of `area` of tile `id` into `tile`.
-struct TileJob<'a> {
-    pass: &'a Pass<'a>,
-    grid: &'a Grid,
-    id: TileId,
-    area: Rect,
-    tile: &'a mut Tile,
-    scratch: &'a mut Scratch,
-}
-
-impl Job for TileJob<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let generations = self.pass.generations;
-        let source = self.grid.place(self.id, self.area).with_margin(generations);
-        let mut block = Block::<V>::new(source.width(), source.height(), self.scratch);
-        self.grid.read(source, block.input());
-        block.transpose_in();
-        self.pass.circuit.run(Advance { block: &mut block, generations });
-        block.transpose_out();
-        self.tile.replace(self.area, block.output());
-        if self.pass.counts_blocks {
-            self.tile.count();
-        }
-    }
-}
-
-struct Advance<'a, 'b, V> {
-    block: &'a mut Block<'b, V>,
-    generations: usize,
-}
-
-impl<V: Vector> CircuitJob<V> for Advance<'_, '_, V> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run_with<C: Circuit<V>>(self, circuits: [&C; 2]) {
-        self.block.advance(circuits, self.generations);
-    }
-
-    #[inline(always)]
-    fn run_by_blocks(self, circuit: impl BlockCircuit<V>) {
-        self.block.advance(ByBlocks(circuit), self.generations);
+        let changes =
+            || Changes { circuit: self.circuit.clone(), generations: self.generations, areas };
+        Directory::new(tiles, self.notes_changes.then(changes))
     }
 }

@@ -9,15 +9,22 @@ use crate::{Bytes, Options, Simd, Size, Topology};
 
 /// Large enough that its margin costs little. See `WAVE` for how it stays in the cache.
 const TILE_WIDTH: u64 = 4096;
-const TILE_CELLS: u64 = 4096 * 2048;
+const TILE_CELLS: u64 = 4096 * 4096;
 
 pub(crate) const PLANE_TILE_LEVEL: u32 = 10;
 
-/// With less than this each, threads lose more to waiting for each other than they gain.
-pub(super) const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
+/// With less than this each, threads lose more to waiting for each other than they gain: cells of
+/// a torus, and cell updates in a pass.
+const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
+pub(super) const LEAST_WORK_PER_THREAD: u64 = 4 * FEWEST_CELLS_PER_THREAD;
 
-/// The most generations in one pass, and so the widest margin.
-const DEEPEST_PASS: usize = 64;
+/// The generations that a pass may have, and so the widths of margins. The common periods divide
+/// them, since only what has such a period counts as settled.
+const DEPTHS: [usize; 4] = [6, 12, 30, 60];
+const DEEPEST_PASS: usize = 60;
+
+/// So few generations are faster one at a time, without a block.
+const MOST_SINGLE_STEPS: u64 = 3;
 
 /// Moving a tile in and out of a block takes about as long as this many generations.
 const COST_OF_A_PASS: f64 = 5.0;
@@ -87,10 +94,16 @@ impl Plan {
         Self { x, y, depth: best_depth(x, y, options.simd), threads, rim: None }
     }
 
+    /// The generations of the next pass, when so many remain.
+    pub fn next_pass(&self, remaining: u64) -> usize {
+        if remaining <= MOST_SINGLE_STEPS { 1 } else { remaining.min(self.depth as u64) as usize }
+    }
+
     /// The memory that it takes to step so many tiles: each of them twice, and a block for each thread.
     pub fn memory(&self, tiles: u64, simd: Simd) -> Bytes {
         let tiles = tiles.min(self.x.tile_count().saturating_mul(self.y.tile_count()));
-        let block = block_shape(self.x, self.y, self.depth, simd).scratch_bytes() as u64;
+        let [width, height] = [self.x, self.y].map(|axis| axis.tile_len + 2 * self.depth);
+        let block = Shape::new(width, height, simd.pieces()).scratch_bytes() as u64;
         let blocks = tiles.min(self.threads as u64) * block;
         let rim = self.rim.map_or(0, |rim| rim.bytes(tiles, self.x, self.y));
         Bytes(
@@ -126,12 +139,11 @@ fn most_tile_cells(options: &Options) -> u64 {
 
 /// A deeper pass spreads the cost of moving a tile over more generations, but has a wider margin.
 fn best_depth(x: Axis, y: Axis, simd: Simd) -> usize {
+    let fits_round = Shape::fits_round([x.only_tile(), y.only_tile()], simd.pieces());
     let cost = |depth: usize| {
-        block_shape(x, y, depth, simd).strip_bytes() as f64 * (1.0 + COST_OF_A_PASS / depth as f64)
+        let margins = fits_round.map(|fits| if fits { 0 } else { 2 * depth });
+        let block = Shape::new(x.tile_len + margins[0], y.tile_len + margins[1], simd.pieces());
+        block.work() as f64 * (1.0 + COST_OF_A_PASS / depth as f64)
     };
-    (1..=DEEPEST_PASS).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(1)
-}
-
-fn block_shape(x: Axis, y: Axis, depth: usize, simd: Simd) -> Shape {
-    Shape::new(x.tile_len + 2 * depth, y.tile_len + 2 * depth, simd.pieces())
+    DEPTHS.into_iter().min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(DEEPEST_PASS)
 }

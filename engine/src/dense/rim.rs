@@ -6,9 +6,8 @@
 
 use std::sync::Arc;
 
-use ahash::AHashMap;
-
 use super::axis::Axis;
+use super::directory::Directory;
 use super::grid::Grid;
 use super::pass::Pass;
 use super::tile::Tile;
@@ -64,10 +63,10 @@ impl Rim {
     }
 
     /// As [`Pass::run`].
-    pub fn run(self, pass: &Pass, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<()> {
+    pub fn run(self, pass: &Pass, grid: &mut Grid, spares: &mut Vec<Tile>) -> Result<u64> {
         let ([x, y], area, depth) = (self.axes(), grid.area(), pass.generations);
         // The memory for this is in the plan.
-        let mut rim = Grid { x, y, tiles: AHashMap::new(), most_tiles: usize::MAX, ..*grid };
+        let mut rim = Grid { x, y, tiles: Directory::default(), most_tiles: usize::MAX, ..*grid };
         for band in self.bands(area, 2 * depth) {
             rim.copy_from(grid, band)?;
         }
@@ -75,17 +74,19 @@ impl Rim {
 
         let uncounted = pass.control.unreported();
         let control: &Control = if self.is_all { pass.control } else { &uncounted };
-        let (mut own_spares, mut images) = (Vec::new(), Vec::new());
+        let (mut own_spares, mut images, mut stepped) = (Vec::new(), Vec::new(), 0);
         for done in 0..depth {
             self.find_images(&rim, area, &mut images);
             set_all(&mut rim, &images, &mut own_spares)?;
             let circuit = pass.circuit.after(done as u64);
             let step = Pass { circuit, generations: 1, control, counts_blocks: false, ..*pass };
-            let future = step.future(&rim, area, &mut own_spares)?;
+            let (future, cells) = step.future(&rim, area, &mut own_spares)?;
+            stepped = cells;
             rim.replace(future, &mut own_spares);
         }
 
-        let mut future = if self.is_all { grid.blank() } else { pass.future(grid, area, spares)? };
+        let (mut future, stepped) =
+            if self.is_all { (grid.blank(), stepped) } else { pass.future(grid, area, spares)? };
         for band in self.bands(area, depth) {
             future.copy_from(&rim, band)?;
         }
@@ -97,7 +98,7 @@ impl Rim {
             // Mending may have made tiles without taking them from the spares.
             spares.truncate(grid.tiles.len());
         }
-        Ok(())
+        Ok(stepped)
     }
 
     /// The cells that are within `thickness` of an edge.
@@ -126,7 +127,7 @@ impl Rim {
             if self.topology.image([0, 0], axis, is_last).is_none() {
                 continue;
             }
-            for (&id, tile) in &rim.tiles {
+            for (&id, tile) in rim.tiles.iter() {
                 let (whole, line) =
                     (rim.place(id, Rect::default()), rim.place(id, tile.live()).within(edge));
                 if line.is_empty() {

@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::rim::Rim;
 use super::*;
 use crate::error::Error;
-use crate::testing::{back_ends, cancelled_after, grids, rule_of, rules};
+use crate::testing::{back_ends, cancelled_after, grids, rule_of, rules, simds};
 use crate::{Density, Rule, Size, Threads, reference};
 
 fn cells(dense: &Dense) -> Vec<Vec<bool>> {
@@ -110,6 +110,43 @@ proptest! {
         assert_follow_the_reference(tori.collect(), &rule, &counts);
     }
 
+    /// Sparse soups soon settle, so later passes step only parts. Edits and another rule come between.
+    #[test]
+    fn skipping_what_has_settled_follows_the_reference(
+        mut plan in plans(), half_depth in 2..4usize, percent in 2.0..12.0, seed: u64, simd in simds(),
+        legs in prop::collection::vec((1..7u64, prop::option::of((0..300i64, 0..300i64, any::<u64>())), any::<u8>()), 2..5),
+        other_rule in rules(),
+    ) {
+        plan.depth = 2 * half_depth;
+        let mut dense = soup_on(planned(plan, simd), percent, seed);
+        let (mut expected, area) = (cells(&dense), dense.grid.area());
+        let grid = Size::new(area.width() as u64, area.height() as u64).unwrap().into();
+        for (passes, edit, choice) in legs {
+            if let Some((x, y, word)) = edit {
+                dense.grid.write_row(x..x + area.right.min(5), y, &[word]).unwrap();
+                expected = cells(&dense);
+            }
+            let rule = if choice < 40 { &other_rule } else { &Rule::LIFE };
+            let count = passes * plan.depth as u64 + u64::from(choice % 8).saturating_sub(4);
+            advance(&mut dense, rule, count);
+            expected = (0..count).fold(expected, |rows, at| reference::step(&rows, rule, grid, at));
+            prop_assert!(cells(&dense) == expected);
+        }
+    }
+
+    /// These have no margin across, or none down, or neither.
+    #[test]
+    fn blocks_that_go_round_follow_the_reference(
+        groups in 1..4i64, extra_columns in prop_oneof![Just(0), 0..9i64],
+        rows in prop_oneof![Just(16), Just(32), Just(64), Just(128), 1..70i64],
+        depth in 4..=60usize, rule in rules(), percent in prop_oneof![Just(1.0), Just(40.0)], seed: u64, count in 4..70u64,
+    ) {
+        let whole = |side: i64| Axis { tile_len: side as usize, period: Some(side) };
+        let plan = Plan { x: whole(128 * groups + extra_columns), y: whole(rows), depth, threads: 1, rim: None };
+        let tori = back_ends().map(|simd| soup_on(planned(plan, simd), percent, seed));
+        assert_follow_the_reference(tori.collect(), &rule, &[count]);
+    }
+
     /// The rim is mended apart even on grids so small that a real plan would step them whole.
     #[test]
     fn edges_follow_the_reference(
@@ -145,6 +182,39 @@ fn real_plans_follow_the_reference() {
         });
         assert_follow_the_reference(tori.collect(), &Rule::LIFE, &[1, 66]);
     }
+}
+
+/// A glider flies through a field of blinkers, across the edges of tiles and of the torus.
+#[test]
+fn only_the_neighbourhood_of_a_change_is_stepped() {
+    let size = Size::new(2000, 1500).unwrap();
+    let options = Options { threads: Threads::new(4).unwrap(), ..Options::default() };
+    let field_with_glider_at = |left: i64, top: i64| {
+        let mut dense = torus(size, &options);
+        for (x, y) in (0..20).flat_map(|x| (0..15).map(move |y| (100 * x + 50, 100 * y))) {
+            dense.grid.write_row(x..x + 3, y, &[0b111]).unwrap();
+        }
+        for (y, row) in (top..).zip([0b010, 0b100, 0b111]) {
+            dense.grid.write_row(left..left + 3, y, &[row]).unwrap();
+        }
+        dense
+    };
+    let mut dense = field_with_glider_at(900, 700);
+    advance(&mut dense, &Rule::LIFE, 6000);
+    assert!(cells(&dense) == cells(&field_with_glider_at(2400, 2200)));
+    assert!(dense.updates < u128::from(size.cells()) * 6000 / 25, "{}", dense.updates);
+}
+
+#[test]
+fn a_settled_grid_costs_nothing_and_can_still_be_cancelled() {
+    let mut dense = torus(Size::new(500, 500).unwrap(), &Options::default());
+    dense.grid.write_row(0..3, 0, &[0b111]).unwrap();
+    advance(&mut dense, &Rule::LIFE, 60);
+    let (before, control, life) = (dense.updates, Control::new(), RuleCircuit::of(&Rule::LIFE));
+    let (done, result) =
+        cancelled_after(1e4, &control, || dense.advance(&life, u64::MAX, &control));
+    assert!(matches!(result, Err(Error::Cancelled)) && done >= 10_000);
+    assert_eq!((dense.updates, dense.population()), (before, 3));
 }
 
 #[test]

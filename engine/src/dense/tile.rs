@@ -8,6 +8,7 @@ use super::words::Words;
 use crate::bits::{self, Corner};
 use crate::error::{Error, Result};
 use crate::rect::Rect;
+use crate::simd::{Job, Simd, Vector};
 
 #[derive(Clone)]
 pub(super) struct Tile {
@@ -30,9 +31,8 @@ impl Tile {
     }
 
     pub fn cleared(mut self) -> Self {
-        let words = self.live_rows();
-        self.words[words].fill(0);
-        Self { live: Rect::default(), counts: OnceLock::new(), ..self }
+        self.clear_for(Rect::default());
+        self
     }
 
     pub fn live(&self) -> Rect {
@@ -42,6 +42,11 @@ impl Tile {
     #[inline(always)]
     pub fn corner(&self, x: usize, y: usize) -> Corner<&[u64]> {
         Corner { words: &self.words[y * self.words_per_row..], stride: self.words_per_row, x }
+    }
+
+    /// For prefetching. The row need not exist.
+    pub fn address_of_row(&self, y: i64) -> *const u64 {
+        self.words.as_ptr().wrapping_add(y as usize * self.words_per_row)
     }
 
     #[inline]
@@ -65,16 +70,21 @@ impl Tile {
         self.forget_counts();
     }
 
-    /// Overwrites the cells of `area`, and kills all others.
-    #[inline(always)]
-    pub fn replace(&mut self, area: Rect, from: Corner<&[u64]>) {
+    /// Kills all cells outside `area`. The caller must then overwrite those inside.
+    pub fn clear_for(&mut self, area: Rect) {
         if area.hull(self.live) != area {
             let words = self.live_rows();
             self.words[words].fill(0);
         }
         self.live = Rect::default();
-        self.write(area, from);
-        self.tighten();
+        self.forget_counts();
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        let (live, rows) = (other.live, other.live_rows());
+        self.clear_for(Rect { left: 0, right: 64 * self.words_per_row as i64, ..live });
+        self.words[rows.clone()].copy_from_slice(&other.words[rows]);
+        self.live = live;
     }
 
     /// The words of row `y` that can hold live cells, and the x of the first.
@@ -111,11 +121,17 @@ impl Tile {
         self.counts.get()
     }
 
-    #[inline(always)]
-    pub fn count(&self) {
-        if self.counts.get().is_none() {
-            let _ = self.counts.set(Counts::of(self));
+    pub fn count(&self, simd: Simd) {
+        struct Count<'a>(&'a Tile);
+        impl Job for Count<'_> {
+            type Output = Counts;
+
+            #[inline(always)]
+            fn run<V: Vector>(self) -> Counts {
+                Counts::of(self.0)
+            }
         }
+        self.counts.get_or_init(|| simd.run(Count(self)));
     }
 
     pub fn forget_counts(&mut self) {

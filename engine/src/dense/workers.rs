@@ -27,6 +27,10 @@ impl Workers {
         Self { pool, scratch: (0..threads).map(|_| Mutex::default()).collect() }
     }
 
+    pub fn count(&self) -> usize {
+        self.scratch.len()
+    }
+
     /// Runs `work` on one of the threads, so that its rounds of [`Workers::for_each`] follow each
     /// other without waking a sleeping caller in between.
     pub fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {

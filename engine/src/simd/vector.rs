@@ -26,6 +26,7 @@ pub(crate) trait Vector:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     const PIECES: usize = size_of::<Self>() / size_of::<Piece>();
+    const WORDS: usize = size_of::<Self>() / size_of::<u64>();
 
     /// Whether [`Vector::ternary`] is a single instruction.
     const HAS_TERNARY: bool = false;
@@ -37,6 +38,18 @@ pub(crate) trait Vector:
 
     /// The inverse of [`Vector::load`].
     fn store(self, pieces: &mut [Piece], stride: usize);
+
+    /// From the first words, which need not be aligned.
+    #[inline(always)]
+    fn read(words: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..Self::WORDS]))
+    }
+
+    /// The inverse of [`Vector::read`].
+    #[inline(always)]
+    fn write(self, words: &mut [u64]) {
+        words[..Self::WORDS].copy_from_slice(bytemuck::cast_slice(&[self]));
+    }
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;

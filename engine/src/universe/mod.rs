@@ -219,6 +219,16 @@ impl Universe {
         self.findings.has_skipped
     }
 
+    /// The cells that the dense engine has computed, times their generations, if it holds the
+    /// cells. It leaves out the empty and the settled ones, so this can be far below width ×
+    /// height × generations.
+    pub fn cell_updates(&self) -> Option<u128> {
+        match &self.cells {
+            Cells::Dense(dense) => Some(dense.updates),
+            Cells::Tree(_) => None,
+        }
+    }
+
     /// The comments that it was loaded with, and is saved with.
     pub fn comments(&self) -> &[Comment] {
         &self.comments

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::raster::Scale;
-use crate::testing::{back_ends, grids, rules, seeded};
-use crate::{Density, Format, GridKind, PatternFile, Simd, Size, reference};
+use crate::testing::{grids, rules, seeded, simds};
+use crate::{Density, Format, GridKind, PatternFile, Size, Threads, reference};
 
 const ENGINES: [Engine; 3] = [Engine::Dense, Engine::HashLife, Engine::Auto];
 
@@ -60,10 +60,6 @@ fn soup(grid: Topology, rule: &Rule, percent: f64, seed: u64, engine: Engine) ->
     let density = Density::percent(percent).unwrap();
     Universe::random_patch(grid, size(width, height), rule.clone(), density, seed, &options(engine))
         .unwrap()
-}
-
-fn simds() -> impl Strategy<Value = Simd> {
-    prop::sample::select(back_ends().collect::<Vec<_>>())
 }
 
 proptest! {
@@ -164,6 +160,20 @@ proptest! {
         roomy.advance(generations).unwrap();
         cramped.advance(generations).unwrap();
         prop_assert_eq!(text_of(&cramped, Format::Rle), text_of(&roomy, Format::Rle));
+    }
+
+    /// In tests, workers are called in after a few dozen nodes, so these small jumps have crews.
+    #[test]
+    fn a_jump_is_the_same_on_any_number_of_threads(
+        rule in prop_oneof![Just(Rule::LIFE), rules()], seed: u64, threads in 2..9usize, generations in 0..400u64,
+        kibibytes in prop_oneof![Just(1 << 20), 600..1500u64],
+    ) {
+        let (threads, memory) = (Threads::new(threads).unwrap(), Bytes(kibibytes << 10));
+        let mut stepped = patch(100, &rule, seed, &options(Engine::Dense));
+        let mut jumped = patch(100, &rule, seed, &Options { threads, memory, ..options(Engine::HashLife) });
+        stepped.advance(generations).unwrap();
+        jumped.advance(generations).unwrap();
+        prop_assert!(text_of(&jumped, Format::Rle) == text_of(&stepped, Format::Rle));
     }
 
     #[test]

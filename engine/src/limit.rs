@@ -1,0 +1,95 @@
+//! The most that a core could step, if it did nothing but a rule's logic.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use crate::circuit::RuleCircuit;
+use crate::error::{Error, Result};
+use crate::simd::{Job, Vector};
+use crate::{Rule, Simd};
+
+/// Enough independent values to keep every logic unit busy, and few enough to stay in registers.
+const REGISTERS: usize = 12;
+const ROUNDS: usize = 1 << 14;
+
+/// One core's limit for a rule and an instruction set. Loads, stores, shifts and margins all count
+/// as free, so no stepper with the same circuit can reach it.
+///
+/// ```
+/// use std::time::Duration;
+/// use warplife_engine::{Limit, Rule, Simd};
+///
+/// let limit = Limit::measure(&Rule::LIFE, Simd::Portable, Duration::from_millis(5))?.unwrap();
+/// assert_eq!(limit.cell_updates_per_second(), limit.instructions_per_second / 16.0 * 128.0);
+/// # Ok::<(), warplife_engine::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limit {
+    /// Vector logic instructions, as measured.
+    pub instructions_per_second: f64,
+    /// How many of those the rule's circuit takes for one vector.
+    pub operations_per_vector: f64,
+    /// The width of a vector.
+    pub cells_per_vector: usize,
+}
+
+impl Limit {
+    /// The best of many short measurements within `time`. `None` for a rule that does more than
+    /// count neighbours, since those have no fixed circuit.
+    pub fn measure(rule: &Rule, simd: Simd, time: Duration) -> Result<Option<Self>> {
+        if !simd.is_supported() {
+            return Err(Error::UnsupportedSimd(simd));
+        }
+        let operations = RuleCircuit::of(rule).operations(simd == Simd::Avx512);
+        let Some(operations_per_vector) = operations else { return Ok(None) };
+        let (begun, mut best) = (Instant::now(), 0.0);
+        while best == 0.0 || begun.elapsed() < time {
+            let start = Instant::now();
+            let instructions = simd.run(Logic);
+            best = f64::max(best, instructions as f64 / start.elapsed().as_secs_f64());
+        }
+        let cells_per_vector = 128 * simd.pieces();
+        Ok(Some(Self { instructions_per_second: best, operations_per_vector, cells_per_vector }))
+    }
+
+    /// Instructions a second ÷ operations per vector × cells per vector.
+    pub fn cell_updates_per_second(&self) -> f64 {
+        self.instructions_per_second / self.operations_per_vector * self.cells_per_vector as f64
+    }
+}
+
+/// Runs logic instructions, and says how many.
+struct Logic;
+
+impl Job for Logic {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> usize {
+        let mut values = black_box([V::splat(1); REGISTERS]);
+        for _ in 0..ROUNDS {
+            values = mixed::<V, false>(mixed::<V, true>(values));
+        }
+        black_box(values);
+        ROUNDS * 2 * REGISTERS
+    }
+}
+
+/// One instruction for each value. Every result is used twice, so the compiler can fuse none.
+#[inline(always)]
+fn mixed<V: Vector, const XOR: bool>(mut values: [V; REGISTERS]) -> [V; REGISTERS] {
+    // Written out, since a loop that is not unrolled would keep the values in memory.
+    macro_rules! mix {
+        ($($i:literal)*) => {$(
+            let (a, b, c) = (values[$i], values[($i + 1) % REGISTERS], values[($i + 2) % REGISTERS]);
+            values[$i] = match XOR {
+                _ if V::HAS_TERNARY => V::ternary::<0x16>(a, b, c),
+                true => a ^ b,
+                false => a | b,
+            };
+        )*};
+    }
+    mix!(0 1 2 3 4 5 6 7 8 9 10 11);
+    values
+}
