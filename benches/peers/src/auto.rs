@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::jumps;
-use crate::measure::{Warplife, check_agreement, median};
+use crate::jumping;
+use crate::manual::Table;
+use crate::programs::Programs;
+use crate::series::Series;
 
-const ROUNDS: usize = 5;
-const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$\
-    10bo5bo7bo$11bo3bo$12b2o!";
+const TURNS: usize = 5;
 
 const CASES: [&str; 11] = [
     "--size 4096 -g 1000",
@@ -25,41 +25,41 @@ const CASES: [&str; 11] = [
     "gun.rle --size 4096 -g 1e6",
 ];
 
-pub fn compare(warplife: &Warplife) -> Result<()> {
-    std::fs::write(warplife.file("gun.rle"), GOSPER_GUN)?;
-    warplife.run("--soup 2048 -g 1000 -o aged.rle")?;
-    println!(
-        "| run | `auto`, s | better fixed engine | its time, s | ratio |\n|---|---|---|---|---|"
-    );
+pub fn compare(programs: &Programs) -> Result<String> {
+    programs.warplife("--soup 2048 -g 1000 -o aged.rle")?;
+    let mut table =
+        Table::new(&["run", "`auto`, s", "better fixed engine", "its time, s", "ratio"]);
     for flags in CASES {
-        row(warplife, flags, ROUNDS)?;
+        table.row(row(programs, flags, TURNS)?);
     }
-    for (path, exponent) in jumps::cases() {
-        row(warplife, &format!("{} -g 2^{exponent}", warplife.golly_pattern(path)?), 1)?;
+    for (path, exponent) in jumping::known_cases() {
+        if let Some(file) = programs.golly_pattern(path) {
+            table.row(row(programs, &format!("{file} -g 2^{exponent}"), 1)?);
+        }
     }
-    Ok(())
+    Ok(table.0)
 }
 
-fn row(warplife: &Warplife, flags: &str, rounds: usize) -> Result<()> {
-    let (mut auto, mut fixed) = (Vec::new(), [("dense", Vec::new()), ("hashlife", Vec::new())]);
-    for _ in 0..rounds {
-        let (auto_run, _) = warplife.run(flags)?;
+fn row(programs: &Programs, flags: &str, turns: usize) -> Result<[String; 5]> {
+    let (mut auto, mut fixed) =
+        (Series::default(), ["dense", "hashlife"].map(|it| (it, Series::default())));
+    for _ in 0..turns {
+        let auto_run = programs.warplife(flags)?;
         // One of the two may never finish.
         let limit = Duration::from_secs_f64(2.0 * auto_run.seconds + 0.1);
         for (engine, times) in &mut fixed {
-            let run = warplife.try_run(&format!("{flags} --engine {engine}"), limit)?;
-            run.iter().try_for_each(|(run, _)| check_agreement(&auto_run, run, flags))?;
-            times.push(run.map_or(f64::INFINITY, |(run, _)| run.seconds));
+            let run = programs.warplife_within(&format!("{flags} --engine {engine}"), limit)?;
+            run.iter().try_for_each(|run| run.check_agreement(&auto_run.population()?, flags))?;
+            times.add(run.map_or(f64::INFINITY, |run| run.seconds));
         }
-        auto.push(auto_run.seconds);
+        auto.add(auto_run.seconds);
     }
-    let [dense, hashlife] = fixed.map(|(engine, times)| (engine, median(&times)));
-    let ((engine, best), auto) =
-        (if dense.1 < hashlife.1 { dense } else { hashlife }, median(&auto));
-    if best.is_finite() {
-        println!("| `{flags}` | {auto:.3} | {engine} | {best:.3} | {:.2} |", auto / best);
+    let [dense, hashlife] = fixed;
+    let (engine, best) = if dense.1.median() < hashlife.1.median() { dense } else { hashlife };
+    let (run, seconds) = (format!("`{flags}`"), auto.short(3));
+    Ok(if best.median().is_some_and(f64::is_finite) {
+        [run, seconds, engine.into(), best.short(3), auto.over(&best).short(2)]
     } else {
-        println!("| `{flags}` | {auto:.3} | neither in twice the time | | under 0.5 |");
-    }
-    Ok(())
+        [run, seconds, "neither in twice the time".into(), String::new(), "under 0.5".into()]
+    })
 }

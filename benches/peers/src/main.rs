@@ -1,36 +1,43 @@
-//! Runs the `warplife` binary and its peers in turn on the same inputs, checks that their
-//! populations agree, and prints Markdown tables. docs/performance.md has the command.
+//! Builds warplife, runs it and its peers in turn on the same inputs, checks that their populations
+//! agree, and writes the tables and charts of docs/performance.md. That page has the command.
 
+mod adders;
 mod auto;
-mod dense;
-mod jumps;
-mod measure;
+mod chart;
+mod jumping;
+mod manual;
+mod programs;
 mod reading;
 mod rules;
+mod series;
+mod sizes;
+mod stepping;
 
-use anyhow::{Result, bail};
-use measure::Warplife;
+use anyhow::{Context, Result};
+use programs::Programs;
 
-const USAGE: &str = "usage: peers PATH-OF-WARPLIFE [dense] [rules] [reading] [jumps] [auto]";
+/// Measures, and returns Markdown.
+type Section = fn(&Programs) -> Result<String>;
+
+const SECTIONS: [(&str, Section); 6] = [
+    ("stepping", stepping::compare),
+    ("sizes", sizes::compare),
+    ("jumping", jumping::compare),
+    ("rules", rules::compare),
+    ("reading", reading::compare),
+    ("auto", auto::compare),
+];
 
 fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1);
-    let Some(path) = arguments.next() else { bail!(USAGE) };
-    let mut tables: Vec<String> = arguments.collect();
-    if tables.is_empty() {
-        tables = ["dense", "rules", "reading", "jumps", "auto"].map(String::from).to_vec();
-    }
-    let warplife = Warplife::at(&path)?;
-    for table in tables {
-        match table.as_str() {
-            "dense" => dense::compare(&warplife)?,
-            "rules" => rules::compare(&warplife)?,
-            "reading" => reading::compare(&warplife)?,
-            "jumps" => jumps::compare(&warplife)?,
-            "auto" => auto::compare(&warplife)?,
-            _ => bail!(USAGE),
-        }
-        println!();
+    let usage = format!("usage: peers [{}]", SECTIONS.map(|(name, _)| name).join("] ["));
+    let named = |name: String| SECTIONS.into_iter().find(|it| it.0 == name).context(usage.clone());
+    let chosen: Vec<_> = std::env::args().skip(1).map(named).collect::<Result<_>>()?;
+
+    let programs = Programs::find()?;
+    manual::replace_section("machine", &programs.describe()?)?;
+    for (name, measure) in if chosen.is_empty() { SECTIONS.to_vec() } else { chosen } {
+        eprintln!("measuring: {name}");
+        manual::replace_section(name, &measure(&programs)?)?;
     }
     Ok(())
 }

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
-use crate::measure::{Warplife, check_agreement, median, median_and_range};
+use crate::manual::Table;
+use crate::programs::Programs;
+use crate::series::Series;
 
-const ROUNDS: usize = 5;
+const TURNS: usize = 5;
 const CASES: [(&str, &str); 6] = [
     ("--size", "rle"),
     ("--soup", "rle"),
@@ -14,27 +16,27 @@ const CASES: [(&str, &str); 6] = [
     ("--soup", "lif106"),
 ];
 
-pub fn compare(warplife: &Warplife) -> Result<()> {
-    println!(
-        "| soup | format | MB | warplife, s | `bgolly`, s | ratio |\n|---|---|---|---|---|---|"
-    );
+pub fn compare(programs: &Programs) -> Result<String> {
+    let mut table = Table::new(&["soup", "format", "MB", "warplife, s", "`bgolly`, s", "ratio"]);
     for (flag, format) in CASES {
-        let (written, _) = warplife.run(&format!("{flag} 4096 -g 0 -o soup --format {format}"))?;
+        let written = programs.warplife(&format!("{flag} 4096 -g 0 -o soup --format {format}"))?;
         let algorithm = if format == "mc" { "HashLife" } else { "QuickLife" };
-        let (mut ours, mut theirs, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
-        for _ in 0..ROUNDS {
-            let (read, _) = warplife.run("soup -g 0 --threads 1")?;
-            check_agreement(&read, &written, format)?;
-            let their_time = warplife.time_bgolly(&format!("-a {algorithm} -m 0 soup"))?;
-            ours.push(read.seconds);
-            theirs.push(their_time);
-            ratios.push(their_time / read.seconds);
+        let (mut ours, mut theirs) = (Series::default(), Series::default());
+        for _ in 0..TURNS {
+            let read = programs.warplife("soup -g 0 --threads 1")?;
+            read.check_agreement(&written.population()?, format)?;
+            ours.add(read.seconds);
+            theirs.add(
+                programs.bgolly(&format!("-q -q -a {algorithm} -m 0 soup"))?.map(|it| it.seconds),
+            );
         }
-        let megabytes = warplife.file("soup").metadata()?.len() as f64 / 1e6;
-        let (ours, theirs, ratio) = (median(&ours), median(&theirs), median_and_range(&ratios));
-        println!(
-            "| `{flag} 4096` | `{format}` | {megabytes:.0} | {ours:.2} | {theirs:.2} | {ratio} |"
-        );
+        let megabytes = programs.file("soup").metadata()?.len() as f64 / 1e6;
+        let file = [format!("`{flag} 4096`"), format!("`{format}`"), format!("{megabytes:.0}")];
+        table.row(file.into_iter().chain([
+            ours.short(2),
+            theirs.short(2),
+            theirs.over(&ours).to_string(),
+        ]));
     }
-    Ok(())
+    Ok(table.0)
 }

@@ -1,10 +1,12 @@
 //! Other rules and grids beside `bgolly`'s QuickLife: stepping only. `bgolly` has one thread.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::measure::{Warplife, check_agreement, median, median_and_range};
+use crate::manual::Table;
+use crate::programs::Programs;
+use crate::series::Series;
 
-const ROUNDS: usize = 5;
+const TURNS: usize = 3;
 const GENERATIONS: u64 = 200;
 const CELLS: u64 = 4096 * 4096;
 
@@ -22,33 +24,29 @@ const CASES: [&str; 10] = [
     "B3/S23:S4096",
 ];
 
-pub fn compare(warplife: &Warplife) -> Result<()> {
-    println!("| rule | warplife | `bgolly` | ratio | ratio on all cores |\n|---|---|---|---|---|");
+pub fn compare(programs: &Programs) -> Result<String> {
+    let mut table = Table::new(&["rule", "warplife", "`bgolly`", "ratio", "ratio on all cores"]);
+    let (flags, billions) =
+        (format!("soup.rle -g {GENERATIONS}"), (CELLS * GENERATIONS) as f64 / 1e9);
     for rule in CASES {
-        warplife.run(&format!("--rule {rule} -g 0 -o soup.rle"))?;
-        warplife.time_bgolly(&format!("-m {GENERATIONS} -o golly.rle soup.rle"))?;
-        let (theirs, _) = warplife.run("golly.rle -g 0")?;
-        let [mut our_rates, mut their_rates, mut ratios, mut on_all_cores] =
-            [const { Vec::new() }; 4];
-        for _ in 0..ROUNDS {
-            let time_ours = |threads: &str| {
-                let (ours, report) =
-                    warplife.run(&format!("soup.rle -g {GENERATIONS}{threads}"))?;
-                check_agreement(&ours, &theirs, rule)?;
-                report["seconds"].as_f64().context("no seconds")
-            };
-            let (our_time, shared_time) = (time_ours(" --threads 1")?, time_ours("")?);
-            let reading = warplife.time_bgolly("-m 0 soup.rle")?;
-            let their_time = warplife.time_bgolly(&format!("-m {GENERATIONS} soup.rle"))? - reading;
-            let billions = (CELLS * GENERATIONS) as f64 / 1e9;
-            our_rates.push(billions / our_time);
-            their_rates.push(billions / their_time);
-            ratios.push(their_time / our_time);
-            on_all_cores.push(their_time / shared_time);
+        programs.warplife(&format!("--rule {rule} -g 0 -o soup.rle"))?;
+        if programs.bgolly(&format!("-q -q -m {GENERATIONS} -o golly.rle soup.rle"))?.is_some() {
+            let theirs = programs.warplife("golly.rle -g 0")?.population()?;
+            programs.warplife(&flags)?.check_agreement(&theirs, rule)?;
         }
-        let (ours, theirs) = (median(&our_rates), median(&their_rates));
-        let [ratio, on_all_cores] = [ratios, on_all_cores].map(|it| median_and_range(&it));
-        println!("| `{rule}` | {ours:.1} | {theirs:.2} | {ratio} | {on_all_cores} |");
+        let [mut ours, mut on_all_cores, mut theirs]: [Series; 3] = Default::default();
+        for _ in 0..TURNS {
+            let (alone, shared) =
+                (programs.warplife(&format!("{flags} --threads 1"))?, programs.warplife(&flags)?);
+            alone.check_agreement(&shared.population()?, rule)?;
+            ours.add(billions / alone.reported_seconds()?);
+            on_all_cores.add(billions / shared.reported_seconds()?);
+            let bgolly = |generations| programs.bgolly(&format!("-q -q -m {generations} soup.rle"));
+            let runs = bgolly(0)?.zip(bgolly(GENERATIONS)?);
+            theirs.add(runs.map(|(reading, all)| billions / (all.seconds - reading.seconds)));
+        }
+        let ratios = [&ours, &on_all_cores].map(|it| it.over(&theirs).to_string());
+        table.row([format!("`{rule}`"), ours.short(1), theirs.short(2)].into_iter().chain(ratios));
     }
-    Ok(())
+    Ok(table.0)
 }
