@@ -24,6 +24,8 @@ const LIMIT_TIME: Duration = Duration::from_millis(200);
 
 /// A soup is replaced at this age, or as soon as parts of it have settled and are skipped.
 const OLDEST_SOUP: u64 = 1000;
+/// Generations that are not timed, since they also pay for the system to hand out memory.
+const WARM_UP: u64 = 4;
 
 #[derive(Args)]
 pub struct Flags {
@@ -100,7 +102,10 @@ pub fn run(flags: &Flags) -> Result<ExitCode> {
     for &size in sizes {
         for &(simd, limit) in &limits {
             let Some(rows) = measure_rows(flags, size, simd, &threads, limit, time)? else {
-                say(format!("{size} is left out: under {} its soup dies at once", flags.rule));
+                say(format!(
+                    "{size} is left out: under {} its soup dies or settles within a step",
+                    flags.rule
+                ));
                 break;
             };
             if !flags.json {
@@ -171,7 +176,7 @@ fn measure_rows(
     Ok(Some(rows))
 }
 
-/// Cell updates a second over at least `time`, or `None` if the soup leaves nothing to step.
+/// Cell updates a second over at least `time`, or `None` if the soup is not active for one step.
 fn measure(
     flags: &Flags,
     size: Size,
@@ -183,19 +188,17 @@ fn measure(
     while spent < time {
         let mut soup =
             Universe::random_with(size, flags.rule.clone(), Density::default(), 1, options)?;
-        // The first pass also pays for the system to hand out memory.
-        soup.advance(1)?;
-        for _ in 0..(OLDEST_SOUP - 1) / flags.step {
+        soup.advance(WARM_UP)?;
+        for _ in 0..((OLDEST_SOUP - WARM_UP) / flags.step).max(1) {
             let (before, start) = (soup.cell_updates().unwrap_or(0), Instant::now());
             soup.advance(flags.step)?;
             let taken = start.elapsed();
             let computed = soup.cell_updates().unwrap_or(0).saturating_sub(before);
-            let is_active = computed >= updates_in_a_step / 10 * 9;
-            if soup.has_skipped() || (!is_active && updates > 0) {
+            if soup.has_skipped() || computed < updates_in_a_step / 10 * 9 {
                 break;
             }
             (updates, spent) = (updates + computed.min(updates_in_a_step), spent + taken);
-            if spent >= time || !is_active {
+            if spent >= time {
                 break;
             }
         }

@@ -39,7 +39,9 @@ fn a_rule_without_a_fixed_circuit_has_no_limit() {
 }
 
 #[test]
-fn a_soup_that_dies_at_once_gets_no_figure() {
-    let report = Sandbox::new().json(&format!("{NARROW} --rule B/S"));
-    assert_eq!(report["results"], serde_json::json!([]));
+fn a_soup_that_dies_or_settles_at_once_gets_no_figure() {
+    for flags in ["--rule B/S", "--rule B/S012345678 --step 120"] {
+        let report = Sandbox::new().json(&format!("{NARROW} {flags}"));
+        assert_eq!(report["results"], serde_json::json!([]));
+    }
 }

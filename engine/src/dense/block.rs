@@ -274,7 +274,8 @@ fn swap_bits<V: Vector>(a: V, b: V, distance: i32, mask: u8) -> [V; 2] {
 
 fn at_least<T: bytemuck::Pod>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
-        *buffer = bytemuck::zeroed_vec(len);
+        // The rest takes no memory until a wider margin needs it.
+        *buffer = bytemuck::zeroed_vec(len + len / 8);
     }
     &mut buffer[..len]
 }

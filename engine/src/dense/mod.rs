@@ -166,10 +166,10 @@ impl Dense {
     ) -> (u64, Result<()>) {
         let Self { grid, spares, is_watched, updates, plan, simd, workers } = self;
         let is_watched = std::mem::take(is_watched.get_mut());
-        let mut done = 0;
+        let (next_pass, mut done) = (plan.passes_for(count), 0);
         let mut passes = || {
             while done < count && !grid.is_empty() {
-                let generations = plan.next_pass(count - done);
+                let generations = next_pass(count - done);
                 let pass = Pass {
                     circuit: circuit.after(done),
                     generations,

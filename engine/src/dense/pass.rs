@@ -57,7 +57,7 @@ impl Pass<'_> {
     pub fn future(&self, grid: &Grid, walls: Rect, spares: &mut Vec<Tile>) -> Result<(Grid, u64)> {
         let is_alike =
             |last: &&Changes| last.generations == self.generations && last.circuit == self.circuit;
-        let changes = grid.tiles.changes().filter(is_alike);
+        let changes = grid.tiles.changes().filter(|_| self.notes_changes).filter(is_alike);
         let reach = Reach { grid, changes, distance: self.generations, walls };
         let (ids, cells) = reach.tiles();
         grid.check_room(
@@ -122,7 +122,8 @@ impl Pass<'_> {
             item.stepped += area.width() as u64 * area.height() as u64;
         }
         item.changes = changes.map_or(Vec::new(), Cover::finish);
-        item.is_unchanged = self.notes_changes && item.changes.is_empty();
+        // Without notes, an edit may have left the old tile's bounds loose, or the tile dead.
+        item.is_unchanged = reach.changes.is_some() && item.changes.is_empty();
         if !item.is_unchanged {
             new.tighten();
             if self.counts_blocks {

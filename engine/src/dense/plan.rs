@@ -94,15 +94,28 @@ impl Plan {
         Self { x, y, depth: best_depth(x, y, options.simd), threads, rim: None }
     }
 
-    /// The generations of the next pass, when so many remain.
-    pub fn next_pass(&self, remaining: u64) -> usize {
-        if remaining <= MOST_SINGLE_STEPS { 1 } else { remaining.min(self.depth as u64) as usize }
+    /// Gives the generations of the next pass, from those that remain of `count`. Settled cells are
+    /// skipped only between passes of one length, so a short count is cut evenly if it can be.
+    pub fn passes_for(&self, count: u64) -> impl Fn(u64) -> usize + use<> {
+        let lengths = [self.depth].into_iter().chain((self.depth / 2..=self.deepest()).rev());
+        let cuts_evenly =
+            |&length: &usize| length >= 4 && length % 2 == 0 && count.is_multiple_of(length as u64);
+        let even = lengths.filter(|_| count <= 20 * self.depth as u64).find(cuts_evenly);
+        let length = even.unwrap_or(self.depth) as u64;
+        move |remaining| {
+            if remaining <= MOST_SINGLE_STEPS { 1 } else { remaining.min(length) as usize }
+        }
+    }
+
+    /// A little more than the depth, so that powers of two can be cut evenly.
+    fn deepest(&self) -> usize {
+        if self.rim.is_some() { self.depth } else { self.depth + 4 }
     }
 
     /// The memory that it takes to step so many tiles: each of them twice, and a block for each thread.
     pub fn memory(&self, tiles: u64, simd: Simd) -> Bytes {
         let tiles = tiles.min(self.x.tile_count().saturating_mul(self.y.tile_count()));
-        let [width, height] = [self.x, self.y].map(|axis| axis.tile_len + 2 * self.depth);
+        let [width, height] = [self.x, self.y].map(|axis| axis.tile_len + 2 * self.deepest());
         let block = Shape::new(width, height, simd.pieces()).scratch_bytes() as u64;
         let blocks = tiles.min(self.threads as u64) * block;
         let rim = self.rim.map_or(0, |rim| rim.bytes(tiles, self.x, self.y));

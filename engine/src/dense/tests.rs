@@ -218,6 +218,26 @@ fn a_settled_grid_costs_nothing_and_can_still_be_cancelled() {
 }
 
 #[test]
+fn short_advances_of_one_length_skip_what_has_settled() {
+    for count in [4, 16, 64, 100, 256, 1000] {
+        let mut dense = torus(Size::new(2000, 2000).unwrap(), &Options::default());
+        dense.grid.write_row(0..3, 0, &[0b111]).unwrap();
+        advance(&mut dense, &Rule::LIFE, count);
+        let before = dense.updates;
+        advance(&mut dense, &Rule::LIFE, count);
+        assert_eq!(dense.updates, before, "{count}");
+    }
+}
+
+#[test]
+fn a_tile_that_was_erased_is_dropped() {
+    let mut dense = torus(Size::new(500, 500).unwrap(), &Options::default());
+    [1, 0].into_iter().for_each(|word| dense.grid.write_row(0..1, 0, &[word]).unwrap());
+    advance(&mut dense, &Rule::LIFE, 60);
+    assert!(dense.grid.is_empty());
+}
+
+#[test]
 fn real_plans_follow_the_reference_at_every_kind_of_edge() {
     let lopsided: Rule = format!("MAP{}", &"Ab3+x9Qk".repeat(11)[..86]).parse().unwrap();
     for suffix in ["P700,650", "T650+70,700", "K700*+1,650", "K650,701*", "C701,650", "S705"] {

@@ -38,7 +38,7 @@ impl Tree {
                 if outcome != Err(Stop::Full) {
                     return outcome;
                 }
-                if self.store.grow(jump.threads).is_ok() {
+                if self.store.may_grow() && self.store.grow(jump.threads).is_ok() {
                     continue;
                 }
                 self.store.collect(&mut self.quadrants, &unfinished, jump.threads);

@@ -49,6 +49,7 @@ impl Findings {
     pub fn forget_the_cells(&mut self) {
         (self.cycle, self.stages) = (None, Stages::default());
         self.end_the_watch();
+        self.trials.forget_the_slowest();
         self.forget_the_lack_of_room();
     }
 

@@ -40,6 +40,8 @@ pub(super) struct Trials {
     trial_time: f64,
     /// Of the dense engine, lately.
     per_generation: f64,
+    /// At its slowest. Settled cells cost it nothing, but must all be moved in a change of engine.
+    per_full_generation: f64,
     per_cell: Option<f64>,
     last_allowance: Option<f64>,
 }
@@ -53,6 +55,11 @@ impl Trials {
     pub fn stepped(&mut self, generations: u64, time: Duration) {
         self.dense_time += time.as_secs_f64();
         self.per_generation = time.as_secs_f64() / generations as f64;
+        self.per_full_generation = self.per_full_generation.max(self.per_generation);
+    }
+
+    pub fn forget_the_slowest(&mut self) {
+        self.per_full_generation = self.per_generation;
     }
 
     pub fn has_timed_the_dense_engine(&self) -> bool {
@@ -71,7 +78,8 @@ impl Trials {
         let earned = (share_so_far(topology) * self.dense_time)
             .min(SHARE_OF_THE_RUN * (self.dense_time + to_come));
         let allowance = (earned - self.trial_time).min(to_come / 4.0);
-        (allowance >= (2.0 * last).max(SHORTEST_TRIAL * self.per_generation)).then_some(allowance)
+        (allowance >= (2.0 * last).max(SHORTEST_TRIAL * self.per_full_generation))
+            .then_some(allowance)
     }
 
     /// For a tree that was begun at `start` from the cells that the dense engine has just stepped.
@@ -82,7 +90,7 @@ impl Trials {
         start: Instant,
         options: &Options,
     ) -> Race {
-        let per_cell = self.per_generation / cells_per_thread(tree, options);
+        let per_cell = self.per_full_generation / cells_per_thread(tree, options);
         self.per_cell = Some(per_cell);
         let is_first = self.last_allowance.is_none();
         let head_start = if is_first { warm_up(tree) } else { 0.0 };

@@ -219,8 +219,8 @@ impl Universe {
         self.findings.has_skipped
     }
 
-    /// The cells that the dense engine has computed, times their generations, if it holds the
-    /// cells. It leaves out the empty and the settled ones, so this can be far below width ×
+    /// About how many cells the dense engine has computed, times their generations, if it holds
+    /// the cells. It leaves out the empty and the settled ones, so this can be far below width ×
     /// height × generations.
     pub fn cell_updates(&self) -> Option<u128> {
         match &self.cells {

@@ -166,6 +166,11 @@ impl Store {
         Ok(id)
     }
 
+    /// Whether its room is less than the limit allows.
+    pub(super) fn may_grow(&self) -> bool {
+        self.room < self.capacity
+    }
+
     /// Makes room for more squares, unless the limit has been reached.
     #[cold]
     pub(super) fn grow(&mut self, threads: usize) -> Result<(), Full> {
