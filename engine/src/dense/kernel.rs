@@ -80,24 +80,43 @@ fn step_by_sums<V: Vector, C: Circuit<V>>(
     out: &Strip<V>,
 ) {
     let out = &out[..left.len()];
-    let mut first = read_row(left, &right, 0, 0);
-    let mut second = read_row(left, &right, 0, 1);
-    for lower in 1..left.len() {
-        let upper = lower - 1;
-        let [top, bottom] = &out[upper];
-
-        let third = read_row(left, &right, lower, 0);
-        let left_pair = C::pair(second[0], third[0]);
-        top[0].set(circuit.next(left_pair, first[0], left[upper][1][1].get()).in_order());
-        let right_pair = C::pair(second[1], third[1]);
-        top[1].set(circuit.next(right_pair, first[1], right(upper, 1, 0)).in_order());
-
-        let fourth = read_row(left, &right, lower, 1);
-        bottom[0].set(circuit.next(left_pair, fourth[0], left[lower][0][1].get()).in_order());
-        bottom[1].set(circuit.next(right_pair, fourth[1], right(lower, 0, 0)).in_order());
-
-        (first, second) = (third, fourth);
+    let mut above = [read_row(left, &right, 0, 0), read_row(left, &right, 0, 1)];
+    let mut lower = 1;
+    // Two at a time, so that the sums need not move between registers.
+    while lower + 1 < left.len() {
+        above = step_square(circuit, left, &right, out, lower, above);
+        above = step_square(circuit, left, &right, out, lower + 1, above);
+        lower += 2;
     }
+    if lower < left.len() {
+        step_square(circuit, left, &right, out, lower, above);
+    }
+}
+
+/// Takes the sums of the square above `lower`, and returns those of `lower`.
+#[inline(always)]
+fn step_square<V: Vector, C: Circuit<V>>(
+    circuit: &C,
+    left: &Strip<V>,
+    right: &impl Fn(usize, usize, usize) -> V,
+    out: &Strip<V>,
+    lower: usize,
+    [first, second]: [[RowSum<V>; 2]; 2],
+) -> [[RowSum<V>; 2]; 2] {
+    let upper = lower - 1;
+    let [top, bottom] = &out[upper];
+
+    let third = read_row(left, right, lower, 0);
+    let left_pair = C::pair(second[0], third[0]);
+    top[0].set(circuit.next(left_pair, first[0], left[upper][1][1].get()).in_order());
+    let right_pair = C::pair(second[1], third[1]);
+    top[1].set(circuit.next(right_pair, first[1], right(upper, 1, 0)).in_order());
+
+    let fourth = read_row(left, right, lower, 1);
+    bottom[0].set(circuit.next(left_pair, fourth[0], left[lower][0][1].get()).in_order());
+    bottom[1].set(circuit.next(right_pair, fourth[1], right(lower, 0, 0)).in_order());
+
+    [third, fourth]
 }
 
 #[inline(always)]
