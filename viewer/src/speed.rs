@@ -100,10 +100,21 @@ impl Pace {
                 (u64::from(count).into(), Duration::from_secs(count.into()) / rate.max(1))
             }
             Speed::FlatOut if self.flat_out < LONGEST_STEP_FLAT_OUT => {
-                ((self.flat_out as u64).into(), Duration::ZERO)
+                (self.step_flat_out().into(), Duration::ZERO)
             }
-            Speed::FlatOut => ((self.flat_out as u64).into(), FRAME),
+            Speed::FlatOut => (self.step_flat_out().into(), FRAME),
             Speed::PerFrame(power) => (Generations::pow2(power), FRAME),
+        }
+    }
+
+    /// Long steps are a multiple of the common periods, so that a world can skip what has settled.
+    fn step_flat_out(&self) -> u64 {
+        const PERIODS: u64 = 60;
+        let count = self.flat_out as u64;
+        if (2 * PERIODS..100 * PERIODS).contains(&count) {
+            count / PERIODS * PERIODS
+        } else {
+            count
         }
     }
 
@@ -114,7 +125,8 @@ impl Pace {
         // A damped rise keeps one quick step from making the next one late.
         let change = if (1.0..1.5).contains(&change) { change.sqrt() } else { change };
         self.is_measured = true;
-        self.flat_out = (self.flat_out * change).clamp(1.0, LONGEST_STEP_FLAT_OUT);
+        let stepped = self.step_flat_out() as f64 + self.flat_out.fract();
+        self.flat_out = (stepped * change).clamp(1.0, LONGEST_STEP_FLAT_OUT);
     }
 }
 
@@ -146,14 +158,15 @@ mod tests {
     }
 
     #[test]
-    fn flat_out_fills_a_frame() {
-        let mut pace = Pace::new();
-        for _ in 0..40 {
-            pace.measured(
-                Duration::from_micros(100 * pace.flat_out as u64),
-                Duration::from_millis(2),
-            );
+    fn flat_out_fills_a_frame_with_steady_steps() {
+        // There is time for 48, 146 and 366 generations.
+        for (micros, expected) in [(300, 48..=49), (100, 120..=120), (40, 300..=360)] {
+            let mut pace = Pace::new();
+            for frame in 0..50 {
+                let count = pace.step(Speed::FlatOut).0.to_u64().unwrap();
+                assert!(frame < 40 || expected.contains(&count), "{count}");
+                pace.measured(Duration::from_micros(micros * count), Duration::from_millis(2));
+            }
         }
-        assert!((144..=148).contains(&pace.flat_out()), "{}", pace.flat_out());
     }
 }

@@ -1,7 +1,7 @@
 //! Choosing the size of tiles and the generations per pass. These change speed, never cells.
 
 use super::axis::Axis;
-use super::block::Shape;
+use super::block::{GROUP_WIDTH, Shape};
 use super::counts::WIDEST_BLOCK;
 use super::rim::{self, Rim};
 use super::tile::Tile;
@@ -18,7 +18,7 @@ pub(crate) const PLANE_TILE_LEVEL: u32 = 10;
 const FEWEST_CELLS_PER_THREAD: u64 = 512 * 512;
 pub(super) const LEAST_WORK_PER_THREAD: u64 = 4 * FEWEST_CELLS_PER_THREAD;
 
-/// The generations that a pass may have, and so the widths of margins. The common periods divide
+/// The generations that a full pass may have, and so the widths of margins. The common periods divide
 /// them, since only what has such a period counts as settled.
 const DEPTHS: [usize; 4] = [6, 12, 30, 60];
 const DEEPEST_PASS: usize = 60;
@@ -27,7 +27,7 @@ const DEEPEST_PASS: usize = 60;
 const MOST_SINGLE_STEPS: u64 = 3;
 
 /// Moving a tile in and out of a block takes about as long as this many generations.
-const COST_OF_A_PASS: f64 = 5.0;
+const COST_OF_A_PASS: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
@@ -65,7 +65,7 @@ impl Plan {
         Self {
             x,
             y,
-            depth: best_depth(x, y, options.simd),
+            depth: best_depth(x, y, options.simd).0,
             threads: options.threads.get(),
             rim: None,
         }
@@ -80,18 +80,27 @@ impl Plan {
         // Squarish tiles have the least margin, but a low torus needs wide ones to fill them.
         let widest = TILE_WIDTH.min((2 * tile_cells).isqrt()).max(tile_cells / height.max(128));
         let columns = ((width + widest / 2) / widest).max(1);
-        let tile_width = width.div_ceil(columns).next_multiple_of(128).min(width);
-
-        let tallest = (tile_cells / tile_width.max(128)).max(64);
+        let tallest = (tile_cells / cut(size, columns, 1)[0].tile_len.max(128) as u64).max(64);
         let rows = ((height + tallest / 2) / tallest).max(1);
-        let shares_evenly = |rows: &u64| (rows * columns).is_multiple_of(threads);
-        let rows = (rows..2 * rows).find(shares_evenly).unwrap_or(rows);
-        let tile_height = height.div_ceil(rows).next_multiple_of(WIDEST_BLOCK as u64).min(height);
 
-        let x = Axis { tile_len: tile_width as usize, period: Some(width as i64) };
-        let y = Axis { tile_len: tile_height as usize, period: Some(height as i64) };
+        let mut axes = cut(size, columns, rows);
+        // With only a few tiles each, one too many would leave most threads idle for a whole round.
+        if threads > 1 && columns * rows < 16 * threads {
+            let near = |count: u64| count.div_ceil(2)..=2 * count;
+            let cuts = near(columns)
+                .flat_map(|columns| near(rows).map(move |rows| cut(size, columns, rows)));
+            let is_small = |[x, y]: &[Axis; 2]| {
+                (x.tile_len * y.tile_len) as u64 <= most_tile_cells(options) / 2 * 3
+            };
+            let time = |&[x, y]: &[Axis; 2]| {
+                (x.tile_count() * y.tile_count()).div_ceil(threads)
+                    * best_depth(x, y, options.simd).1
+            };
+            axes = cuts.filter(is_small).min_by_key(time).unwrap_or(axes);
+        }
+        let [x, y] = axes;
         let threads = threads.min(x.tile_count() * y.tile_count()) as usize;
-        Self { x, y, depth: best_depth(x, y, options.simd), threads, rim: None }
+        Self { x, y, depth: best_depth(x, y, options.simd).0, threads, rim: None }
     }
 
     /// Gives the generations of the next pass, from those that remain of `count`. Settled cells are
@@ -150,13 +159,24 @@ fn most_tile_cells(options: &Options) -> u64 {
     (options.memory.0 / TILES_IN_THE_LIMIT * 8).clamp(256 * 256, TILE_CELLS)
 }
 
-/// A deeper pass spreads the cost of moving a tile over more generations, but has a wider margin.
-fn best_depth(x: Axis, y: Axis, simd: Simd) -> usize {
+/// A torus in at most so many columns and rows of tiles.
+fn cut(size: Size, columns: u64, rows: u64) -> [Axis; 2] {
+    [(size.width(), columns, GROUP_WIDTH), (size.height(), rows, WIDEST_BLOCK)].map(
+        |(side, count, unit)| {
+            let tile_len = side.div_ceil(count).next_multiple_of(unit as u64).min(side) as usize;
+            Axis { tile_len, period: Some(side as i64) }
+        },
+    )
+}
+
+/// The depth, and what a tile's generation then costs. A deeper pass spreads the cost of moving a
+/// tile over more generations, but has a wider margin.
+fn best_depth(x: Axis, y: Axis, simd: Simd) -> (usize, u64) {
     let fits_round = Shape::fits_round([x.only_tile(), y.only_tile()], simd.pieces());
-    let cost = |depth: usize| {
+    let with_cost = |depth: usize| {
         let margins = fits_round.map(|fits| if fits { 0 } else { 2 * depth });
         let block = Shape::new(x.tile_len + margins[0], y.tile_len + margins[1], simd.pieces());
-        block.work() as f64 * (1.0 + COST_OF_A_PASS / depth as f64)
+        (depth, (block.work() * (depth + COST_OF_A_PASS) / depth) as u64)
     };
-    DEPTHS.into_iter().min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(DEEPEST_PASS)
+    DEPTHS.map(with_cost).into_iter().min_by_key(|&(_, cost)| cost).expect("there are depths")
 }

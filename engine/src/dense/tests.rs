@@ -298,6 +298,24 @@ fn plans_use_little_more_than_two_bits_a_cell_and_only_useful_threads() {
     assert_eq!(plan(4096, 4096).threads, 8);
 }
 
+#[test]
+fn plans_keep_many_threads_busy() {
+    for (width, height) in [(4096, 4096), (10_007, 9_973), (16_384, 16_384), (65_536, 65_536)] {
+        for threads in [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64] {
+            let options = Options {
+                threads: Threads::new(threads).unwrap(),
+                memory: Bytes(1 << 34),
+                ..Options::default()
+            };
+            let Plan { x, y, .. } = Plan::new(Size::new(width, height).unwrap().into(), &options);
+            let rounds = ((x.tile_count() * y.tile_count()) as usize).div_ceil(threads);
+            let busy =
+                (width * height) as f64 / (rounds * threads * x.tile_len * y.tile_len) as f64;
+            assert!(busy > 0.88, "{busy} of {threads} threads on {width}x{height}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 
