@@ -35,7 +35,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// The best of many short measurements within `time`. `None` for a rule that does more than
+    /// The median of many short measurements within `time`. `None` for a rule that does more than
     /// count neighbours, since those have no fixed circuit.
     pub fn measure(rule: &Rule, simd: Simd, time: Duration) -> Result<Option<Self>> {
         if !simd.is_supported() {
@@ -43,14 +43,15 @@ impl Limit {
         }
         let operations = RuleCircuit::of(rule).operations(simd == Simd::Avx512);
         let Some(operations_per_vector) = operations else { return Ok(None) };
-        let (begun, mut best) = (Instant::now(), 0.0);
-        while best == 0.0 || begun.elapsed() < time {
+        let (begun, mut rates) = (Instant::now(), Vec::new());
+        while rates.is_empty() || begun.elapsed() < time {
             let start = Instant::now();
-            let instructions = simd.run(Logic);
-            best = f64::max(best, instructions as f64 / start.elapsed().as_secs_f64());
+            rates.push(simd.run(Logic) as f64 / start.elapsed().as_secs_f64());
         }
-        let cells_per_vector = 128 * simd.pieces();
-        Ok(Some(Self { instructions_per_second: best, operations_per_vector, cells_per_vector }))
+        rates.sort_by(f64::total_cmp);
+        let (instructions_per_second, cells_per_vector) =
+            (rates[rates.len() / 2], 128 * simd.pieces());
+        Ok(Some(Self { instructions_per_second, operations_per_vector, cells_per_vector }))
     }
 
     /// Instructions a second ÷ operations per vector × cells per vector.

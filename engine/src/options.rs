@@ -25,7 +25,8 @@ pub struct Options {
     pub engine: Engine,
     /// By default, the best that the CPU has.
     pub simd: Simd,
-    /// By default, one per core. A small torus uses fewer, since more would slow it down.
+    /// By default, one per core. A small torus or a simple jump uses fewer, since more would slow
+    /// it down.
     pub threads: Threads,
     /// By default, three quarters of [`Bytes::of_machine`]. More than all of that counts as all.
     pub memory: Bytes,
@@ -55,7 +56,8 @@ pub enum Engine {
     /// Moves between the other two by what it measures, and skips whole periods of a torus that
     /// has entered a cycle.
     Auto,
-    /// Computes every generation, at one bit per cell. Best for chaos.
+    /// Computes every generation of all that is not empty or settled, at one bit per cell. Best for
+    /// chaos.
     Dense,
     /// Remembers the futures of squares that recur. Best for order. It runs on the plane and on
     /// tori whose sides are powers of two.

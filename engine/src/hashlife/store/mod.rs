@@ -193,11 +193,14 @@ impl Store {
         self.buckets.len() * SLOTS_PER_BUCKET
     }
 
-    /// Sizes are the most divided by a power of 16, so the copy adds little to the peak of memory.
+    /// Sizes are the most divided by a power of 16, so that the copy fits within the limit. Where a
+    /// page costs nothing until it is touched, only small arrays are ever copied.
     fn move_entries(&mut self) -> Result<(), Full> {
-        let len = self.len();
-        let sizes = std::iter::successors(Some(self.most_capacity), |size| Some(size / 16));
+        const SMALL: usize = 1 << 16;
+        let (len, most) = (self.len(), self.most_capacity);
+        let sizes = std::iter::successors(Some(most), |size| Some(size / 16));
         let size = sizes.take_while(|&size| size > len).last().unwrap_or(len);
+        let size = if cfg!(unix) && size > SMALL { size.max(most) } else { size };
         // Where address space is limited too, doubling may still work.
         let entries = Pages::zeroed(size).or_else(|| Pages::zeroed(size.min(2 * len)));
         let entries: Pages<Entry> = entries.ok_or(Full)?;
