@@ -1,7 +1,7 @@
 //! Runs one of gol_engines' engines, and prints the seconds and the population as JSON.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use gol_engines::{
@@ -10,6 +10,9 @@ use gol_engines::{
 };
 
 const USAGE: &str = "usage: gol simd|hashlife-st|hashlife FILE EXPONENT MEGABYTES";
+
+/// A jump that takes longer is given up, and the answer is then `null`.
+const LONGEST_JUMP: Duration = Duration::from_secs(25);
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -25,6 +28,13 @@ fn main() -> Result<()> {
         _ => bail!(USAGE),
     };
     engine.load_pattern(&Pattern::from_file(file)?, topology)?;
+    if name != "simd" {
+        std::thread::spawn(|| {
+            std::thread::sleep(LONGEST_JUMP);
+            println!("null");
+            std::process::exit(0);
+        });
+    }
     let start = Instant::now();
     engine.update(exponent)?;
     let seconds = start.elapsed().as_secs_f64();

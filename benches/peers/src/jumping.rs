@@ -8,7 +8,7 @@ use crate::programs::{Programs, Run};
 use crate::series::Series;
 
 const TURNS: usize = 3;
-const MEGABYTES: u32 = 2000;
+const MEGABYTES: u32 = 1000;
 
 /// Other kinds of pattern, on which nothing was tuned.
 const MORE_CASES: [(&str, u32); 5] = [
@@ -151,14 +151,21 @@ fn measure(programs: &Programs, file: &str, exponent: u32) -> Result<Results> {
             found.bgolly.add(run.seconds);
             found.bgolly_peak.add(run.peak_mebibytes);
         }
-        let reported = |run: Option<Run>| {
-            run.map(|run| run.check_agreement(&population, file).and(run.reported_seconds()))
-                .transpose()
+        let reported = |run: Option<Run>| match run {
+            Some(run) if run.json()?.is_null() => Ok(Some(f64::INFINITY)),
+            Some(run) => {
+                run.check_agreement(&population, file).and(run.reported_seconds()).map(Some)
+            }
+            None => Ok(None),
         };
-        let gol = |engine| programs.gol(&programs.gol_native, &format!("{engine} {arguments}"));
         found.lifelib.add(reported(programs.lifelib(&arguments)?)?);
-        found.gol.add(reported(gol("hashlife-st")?)?);
-        found.gol_on_all.add(reported(gol("hashlife")?)?);
+        for (engine, times) in
+            [("hashlife-st", &mut found.gol), ("hashlife", &mut found.gol_on_all)]
+        {
+            let has_given_up = times.median() == Some(f64::INFINITY);
+            let run = || programs.gol(&programs.gol_native, &format!("{engine} {arguments}"));
+            times.add(if has_given_up { Some(f64::INFINITY) } else { reported(run()?)? });
+        }
     }
     Ok(found)
 }

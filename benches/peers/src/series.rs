@@ -20,8 +20,10 @@ impl Series {
         Self(self.0.iter().copied().map(change).collect())
     }
 
-    /// The geometric mean in each turn.
+    /// The geometric mean in each turn, without the cases that were given up.
     pub fn mean_of(all: &[Self]) -> Self {
+        let all =
+            Vec::from_iter(all.iter().filter(|series| series.0.iter().all(|it| it.is_normal())));
         let turns = all.iter().map(|series| series.0.len()).min().unwrap_or(0);
         let logarithms = |turn: usize| all.iter().map(|series| series.0[turn].ln()).sum::<f64>();
         Self((0..turns).map(|turn| (logarithms(turn) / all.len() as f64).exp()).collect())
@@ -40,13 +42,19 @@ impl Series {
 
     /// The median alone.
     pub fn short(&self, decimals: usize) -> String {
-        self.median().map_or("missing".into(), |median| format!("{median:.decimals$}"))
+        match self.median() {
+            None => "missing".into(),
+            Some(f64::INFINITY) => "given up".into(),
+            Some(median) => format!("{median:.decimals$}"),
+        }
     }
 }
 
 impl fmt::Display for Series {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some([least, median, most]) = self.spread() else { return f.write_str("missing") };
+        let Some([least, median, most]) = self.spread().filter(|it| it[1].is_finite()) else {
+            return f.write_str(&self.short(0));
+        };
         let decimals = f.precision().unwrap_or(1);
         write!(f, "{median:.decimals$} ({least:.decimals$}–{most:.decimals$})")
     }
