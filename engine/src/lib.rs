@@ -89,8 +89,8 @@ pub mod unstable {
     pub use crate::format::lines::Lines;
     pub use crate::pool::Pool;
     pub use crate::random::{Chance, Stream};
-    pub use crate::raster::shade_grid;
-    pub use crate::simd::vectorised;
+    pub use crate::raster::{cells_under, shade_grid};
+    pub use crate::simd::{prefetch, vectorised};
     pub use crate::soup::Soup;
     pub use crate::universe::Rows;
     pub use crate::wire::{WireRead, WireWrite, impossible};

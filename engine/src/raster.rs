@@ -60,6 +60,15 @@ impl Scale {
         scale
     }
 
+    /// So many pixels for each cell, or as many as bring both sides within `pixels`.
+    pub fn at_most(pixels_per_cell: u32, region: &Region, pixels: u32) -> Self {
+        let side = (&region.width).max(&region.height).to_u32().unwrap_or(u32::MAX);
+        match pixels_per_cell.min(pixels / side.max(1)) {
+            0 => Self::to_fit(region, pixels),
+            pixels_per_cell => Self::magnified(pixels_per_cell),
+        }
+    }
+
     fn pixels(self, cells: &BigUint) -> BigUint {
         let one_pixel = BigUint::from(1u8) << self.halvings;
         (cells * self.pixels_per_cell + one_pixel - 1u8) >> self.halvings
@@ -219,6 +228,14 @@ impl Pixels {
             |at: &BigInt| at.trailing_zeros().is_none_or(|n| n >= self.halvings.into());
         is_aligned(&self.left) && is_aligned(&self.top)
     }
+}
+
+/// The columns of a grid under each column of pixels, and the same for rows. Where cells are
+/// magnified, there is one range for all the pixels of a cell.
+#[doc(hidden)]
+pub fn cells_under(viewport: &Viewport, size: Size) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
+    let (left, top) = size.top_left();
+    viewport.pixels(&(left.into(), top.into())).cells_of(size)
 }
 
 /// One byte for each pixel of the viewport: the mean light of a grid's cells under it, rounded up.

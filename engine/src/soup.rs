@@ -34,7 +34,11 @@ impl Density {
     }
 
     fn refuse(value: impl fmt::Display) -> InvalidValue {
-        InvalidValue::new(value, "a density", "give a percentage from 0 to 100")
+        InvalidValue::new(
+            value,
+            "a density",
+            "give a percentage from 0 to 100, or a fraction such as 1/9",
+        )
     }
 }
 
@@ -46,7 +50,12 @@ impl Default for Density {
 
 impl fmt::Display for Density {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}%", self.percent)
+        let (percent, one_in) = (self.percent.to_string(), (100.0 / self.percent).round());
+        if percent.len() > 12 && 100.0 / one_in == self.percent {
+            write!(f, "1/{one_in}")
+        } else {
+            write!(f, "{percent}%")
+        }
     }
 }
 
@@ -54,6 +63,12 @@ impl FromStr for Density {
     type Err = InvalidValue;
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        if let Some((part, whole)) = text.split_once('/') {
+            let numbers = number::decimal(part).zip(number::decimal(whole));
+            let density =
+                numbers.and_then(|(part, whole)| Self::percent(100.0 * part / whole).ok());
+            return density.ok_or_else(|| Self::refuse(text));
+        }
         let with_sign = text.trim().strip_suffix('%');
         let percent =
             number::decimal(with_sign.unwrap_or(text)).ok_or_else(|| Self::refuse(text))?;
@@ -119,8 +134,11 @@ mod tests {
         {
             assert_eq!(text.parse(), Density::percent(percent), "{text}");
         }
-        for text in ["140", "-1", "nan", "inf", "", "%", "4,5"] {
+        for text in ["140", "-1", "9/1", "0/0", "1/0", "1/", "1/9%", "nan", "inf", "", "%", "4,5"] {
             assert!(text.parse::<Density>().is_err(), "{text}");
+        }
+        for (fraction, spelling) in [("1/9", "1/9"), ("2 / 18", "1/9"), ("1/4", "25%")] {
+            assert_eq!(fraction.parse::<Density>().unwrap().to_string(), spelling);
         }
         let message = "0.07".parse::<Density>().unwrap_err().to_string();
         assert!(message.contains("7% or 0.07%"), "{message}");

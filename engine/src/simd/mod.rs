@@ -145,7 +145,7 @@ pub fn vectorised<T>(simd: Simd, work: impl FnOnce() -> T) -> T {
 
 /// Hints that the memory at `address` will soon be read. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has the instruction, and it neither reads nor faults.
     unsafe {
