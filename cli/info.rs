@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use warplife_engine::{Comment, CommentKind, Format, Options, Universe};
-use warplife_worlds::{Fact, Input, Registry, World};
+use warplife_worlds::{Fact, Input, Registry, Settings, World, WorldKind};
 
 use crate::progress;
 use crate::report::{describe_grid, describe_world, parameters, what_is_set};
@@ -16,7 +16,7 @@ use crate::world_flags::open_input;
 
 #[derive(Args)]
 pub struct Flags {
-    /// A pattern or .wl file, or - for standard input
+    /// A pattern, a .wl file or a recording, or - for standard input
     file: PathBuf,
 
     /// Print one JSON object instead
@@ -25,6 +25,9 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
+    if let Some(kind) = registry.owner_of(&flags.file) {
+        return describe_a_worlds_own(kind, flags);
+    }
     let description = match open_input(&flags.file)? {
         Input::Pattern(file) => {
             let format = file.format();
@@ -44,6 +47,20 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Making the world is what checks the file.
+fn describe_a_worlds_own(kind: WorldKind, flags: &Flags) -> Result<ExitCode> {
+    let mut settings = Settings::default();
+    let parameter = kind.parameter_for(&flags.file);
+    settings.parameters.extend(parameter.map(|it| (it.into(), flags.file.display().to_string())));
+    kind.create(settings)?;
+    let (format, world) = (kind.ending().unwrap_or_default(), kind.name());
+    match flags.json {
+        true => print(json!({ "format": format, "world": world })),
+        false => print(labelled(&[("format", format.into()), ("world", world.into())])),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
 /// The facts that tell its size. The threads are no part of a file.
 fn counts(world: &dyn World) -> impl Iterator<Item = (&'static str, u64)> {
     world.facts().into_iter().filter_map(|(name, fact)| match fact {
@@ -54,13 +71,14 @@ fn counts(world: &dyn World) -> impl Iterator<Item = (&'static str, u64)> {
 
 fn save_as_json(world: &dyn World, version: u32) -> String {
     let mut info = json!({
-        "format": "wl",
+        "format": if world.recorded_until().is_some() { "wlr" } else { "wl" },
         "version": version,
         "world": world.name(),
         "generation": world.generation().to_string(),
         "population": world.population().to_string(),
         "seed": world.seed().to_string(),
     });
+    world.recorded_until().iter().for_each(|end| info["last_generation"] = end.to_string().into());
     describe_world(world, &mut info);
     counts(world).for_each(|(name, count)| info[name] = count.into());
     parameters(world).filter(|it| it.name == "rule").for_each(|it| info["rule"] = it.value.into());
@@ -68,8 +86,9 @@ fn save_as_json(world: &dyn World, version: u32) -> String {
 }
 
 fn save_as_text(world: &dyn World, version: u32) -> String {
+    let sort = if world.recorded_until().is_some() { "recording" } else { "save file" };
     let mut lines =
-        vec![("format", format!("save file, version {version}")), ("world", world.name().into())];
+        vec![("format", format!("{sort}, version {version}")), ("world", world.name().into())];
     lines.extend(parameters(world).find(|it| it.name == "rule").map(|it| ("rule", it.value)));
     lines.extend(what_is_set(world));
     lines.extend(counts(world).map(|(name, count)| (name, grouped(count))));
@@ -79,6 +98,9 @@ fn save_as_text(world: &dyn World, version: u32) -> String {
         ("population", grouped(world.population())),
         ("seed", world.seed().to_string()),
     ]);
+    lines.extend(
+        world.recorded_until().map(|end| ("ends at", format!("generation {}", grouped(end)))),
+    );
     labelled(&lines)
 }
 

@@ -34,6 +34,7 @@ Examples:
   warplife run glider.rle --until-stable -o glider.gif
   warplife run --rule B2-a/S12:K400*,300 -g 5000 --every 10 --csv soup.csv --plot soup.png
   warplife --world smoothlife --set ra=12
+  warplife run --world colony --size 256 -g 5000 -o life.wlr --at 5000:commonest=best.species
   warplife worlds
   warplife info far.mc
   warplife bench";
@@ -53,9 +54,9 @@ struct Cli {
 enum Command {
     /// Advance random cells or a pattern file, and report or save the result
     Run(Box<run::Flags>),
-    /// Describe a pattern or .wl file
+    /// Describe a pattern, a .wl file or a recording
     Info(info::Flags),
-    /// List the worlds, or the parameters of one
+    /// List the worlds, or the parameters and actions of one
     Worlds(worlds::Flags),
     /// Try to tell two graphs apart by how Life runs on them
     GraphCompare(graph_compare::Flags),

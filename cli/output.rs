@@ -7,7 +7,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 use warplife_engine::raster::{Scale, Viewport};
 use warplife_engine::{Format, InvalidValue, OutputFile, Region};
-use warplife_worlds::{Animation, Error, World, is_save_name, write_png, write_save};
+use warplife_worlds::{
+    Animation, Error, World, is_recording_name, is_save_name, write_png, write_save,
+};
 
 use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
@@ -28,7 +30,7 @@ const DEFAULT_FPS: f64 = 10.0;
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Save the result as .rle, .mc, .cells or .lif, each also with .gz, or as .png or .wl, or the run as .gif; - is standard output
+    /// Save the result as .rle, .mc, .cells or .lif, each also with .gz, or as .png or .wl, or the run as .gif or as a recording, .wlr; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
@@ -60,11 +62,12 @@ enum Content {
     Picture,
     Animation,
     Save,
+    Recording,
 }
 
 impl Content {
     fn named(name: &str) -> Result<Self, InvalidValue> {
-        let why = "use rle, mc, cells, lif or lif106, each also with .gz, or png, gif or wl";
+        let why = "use rle, mc, cells, lif or lif106, each also with .gz, or png, gif, wl or wlr";
         let format = Format::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
         let content =
             format.map(|&it| Self::Pattern(it)).or(Self::of_path(format!("x.{name}").as_ref()));
@@ -75,6 +78,7 @@ impl Content {
         match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "png" => Some(Self::Picture),
             Some(ending) if ending == "gif" => Some(Self::Animation),
+            _ if is_recording_name(path) => Some(Self::Recording),
             _ if is_save_name(path) => Some(Self::Save),
             _ => Format::of_path(path).map(Self::Pattern),
         }
@@ -105,7 +109,7 @@ impl OutputFlags {
             (Some(content), _) | (_, Some(content)) => content,
             _ if path == "-" || OutputFile::is_stream(path) => Content::Pattern(Format::Rle),
             _ => bail!(WrongFlags(format!(
-                "--output: cannot tell the format of {}; end it with .rle, .mc, .cells, .lif, .png, .gif or .wl, or give --format",
+                "--output: cannot tell the format of {}; end it with .rle, .mc, .cells, .lif, .png, .gif, .wl or .wlr, or give --format",
                 path.display(),
             ))),
         };
@@ -122,6 +126,14 @@ impl OutputFlags {
 impl Output<'_> {
     pub fn is_animation(&self) -> bool {
         self.content == Content::Animation
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.content == Content::Recording
+    }
+
+    pub fn is_made_along_the_way(&self) -> bool {
+        self.is_animation() || self.is_recording()
     }
 
     /// Whether what a picture shows is known only once the world has run.
@@ -217,7 +229,7 @@ impl Output<'_> {
                 Err(error) => return Ok(Err(error.to_string())),
             },
             Content::Save => self.write_with(interrupts, |out| write_save(world, out))?,
-            Content::Animation => unreachable!("it is written along the way"),
+            Content::Animation | Content::Recording => unreachable!("it is written along the way"),
             Content::Picture => {
                 let viewport = match self.viewport(world, world.bounds()) {
                     Ok(viewport) => viewport,
@@ -268,10 +280,7 @@ impl Output<'_> {
                 true => (LONGEST_SIDE_OF_A_GIF, LARGEST_CELL.min(PLEASANT_SIDE / side)),
                 false => (LONGEST_SIDE, 1),
             };
-            match pleasant.max(world.pixels_per_cell()).min(longest / side) {
-                0 => Scale::to_fit(&region, longest),
-                pixels_per_cell => Scale::magnified(pixels_per_cell),
-            }
+            Scale::at_most(pleasant.max(world.pixels_per_cell()), &region, longest)
         });
         let refuse = |why| WrongFlags(format!("{why}; use a smaller --scale or --region"));
         let viewport = Viewport::new(region, scale).map_err(refuse)?;

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 use warplife_engine::{Cycle, Generations, Topology};
-use warplife_worlds::{Effect, Fact, Parameter, World};
+use warplife_worlds::{Fact, Parameter, World};
 
+use crate::run::Answer;
 use crate::terminal::{duration, grouped, labelled, rounded};
 use crate::worlds::value_of;
 
@@ -17,9 +18,12 @@ pub struct Report<'a> {
     pub start: Generations,
     /// Spent advancing.
     pub time: Duration,
+    /// The living cells or creatures that it processed, if the world counts those.
+    pub updates: Option<u64>,
     pub interrupted: bool,
     /// What `--until-stable` found, if it was given.
     pub search: Option<Option<Cycle>>,
+    pub answers: Vec<Answer>,
     pub saved: Vec<String>,
 }
 
@@ -39,6 +43,17 @@ impl Report<'_> {
             "stats": stats,
         });
         describe_world(world, &mut report);
+        if self.updates.is_some() {
+            report["living_updates_per_second"] = self.living_throughput().into();
+        }
+        if !self.answers.is_empty() {
+            let as_json = |it: &Answer| {
+                let (generation, title, text) =
+                    (it.generation.to_string(), &it.report.title, &it.report.text);
+                json!({ "generation": generation, "action": it.action, "title": title, "text": text })
+            };
+            report["reports"] = self.answers.iter().map(as_json).collect();
+        }
         if let Some(found) = self.search {
             report["stable"] = found.is_some().into();
         }
@@ -73,9 +88,9 @@ impl Report<'_> {
         ]);
         lines.extend(world.stats().into_iter().map(|stat| (stat.name, stat.to_string())));
         lines.push(("time", duration(self.time.as_secs_f64())));
-        lines.extend(
-            self.throughput().map(|rate| ("speed", rounded(rate) + " cell updates a second")),
-        );
+        let living = self.living_throughput().map(|rate| rounded(rate) + " living cells a second");
+        let all = self.throughput().map(|rate| rounded(rate) + " cell updates a second");
+        lines.extend(living.or(all).map(|rate| ("speed", rate)));
         lines.extend(world.facts().into_iter().map(|(name, fact)| (name, fact.to_string())));
         if let Some(Cycle { period, displacement: (dx, dy), .. }) = self.cycle() {
             lines.push(("period", grouped(period)));
@@ -88,7 +103,8 @@ impl Report<'_> {
                 .map(|start| ("stable from", format!("generation {}", grouped(start)))),
         );
         lines.extend(self.saved.iter().map(|saved| ("saved", saved.clone())));
-        labelled(&lines)
+        let shown = self.answers.iter().filter(|answer| answer.file.is_none());
+        Vec::from_iter(shown.map(Answer::text).chain([labelled(&lines)])).join("\n\n")
     }
 
     fn cycle(&self) -> Option<Cycle> {
@@ -97,6 +113,11 @@ impl Report<'_> {
 
     fn stable_from(&self) -> Option<Generations> {
         Some((self.world.generation().as_biguint() - self.search??.period).into())
+    }
+
+    fn living_throughput(&self) -> Option<f64> {
+        let updates = self.updates.filter(|_| !self.world.has_skipped())?;
+        Some(updates as f64 / self.time.as_secs_f64()).filter(|rate| rate.is_normal())
     }
 
     /// Cell updates a second, if every generation was computed.
@@ -112,7 +133,7 @@ impl Report<'_> {
 
 /// Those that decide what happens.
 pub fn parameters(world: &dyn World) -> impl Iterator<Item = Parameter> {
-    world.parameters().into_iter().filter(|it| it.effect != Effect::Speed)
+    world.parameters().into_iter().filter(|it| it.effect.is_part_of_the_run())
 }
 
 /// A line with those that are not at their defaults, if any. The rule has a line of its own.

@@ -1,4 +1,4 @@
-//! `--every`: what is recorded along the way, as a table, a plot or an animation.
+//! `--every`: what is recorded along the way, as a table, a plot, an animation or a recording.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use warplife_engine::{BigUint, Generations, InvalidValue};
-use warplife_worlds::{Animation, World};
+use warplife_worlds::{Animation, Recorder, Recording, World};
 
 use crate::failure::is_closed_pipe;
 use crate::interrupt::Interrupts;
@@ -18,6 +18,8 @@ use crate::sink::{self, Sink};
 /// Without `--every`, a run is cut into at most so many steps.
 const MOST_STEPS: u32 = 1000;
 const MOST_STEPS_OF_A_GIF: u32 = 200;
+/// It takes no checksums more often, and shorter steps are slower.
+const SHORTEST_STEP_OF_A_RECORDING: u32 = 64;
 
 /// How long a row may wait in the buffer, for whoever follows the table as it grows.
 const FLUSH_AFTER: Duration = Duration::from_millis(200);
@@ -25,7 +27,7 @@ const FLUSH_AFTER: Duration = Duration::from_millis(200);
 #[derive(Args)]
 #[command(next_help_heading = "Along the way")]
 pub struct SeriesFlags {
-    /// Generations between rows, points or frames [default: 1, or more to keep to 1000 steps, 200 for a GIF]
+    /// Generations between rows, points, frames or checksums [default: 1, or more to keep to 1000 steps, 200 for a GIF]
     #[arg(long, value_name = "N", value_parser = parse_every, allow_hyphen_values = true)]
     pub every: Option<Generations>,
 
@@ -73,13 +75,18 @@ impl SeriesFlags {
         is_animated: bool,
     ) -> impl Iterator<Item = Generations> + use<> {
         let most = if is_animated { MOST_STEPS_OF_A_GIF } else { MOST_STEPS };
+        let is_sampled = is_animated || self.csv.is_some() || self.plot.is_some();
+        let least = BigUint::from(if is_sampled { 1 } else { SHORTEST_STEP_OF_A_RECORDING });
         // A far jump is quickest if it is a power of two.
         let round =
             (0..6).flat_map(|zeros| [1, 2, 5].map(|digit| BigUint::from(digit * 10u32.pow(zeros))));
         let mut round = round.chain((19..).map(|exponent: u32| BigUint::from(1u8) << exponent));
         let every = match &self.every {
             Some(every) => every.as_biguint().clone(),
-            None => round.find(|every| every * most >= *count.as_biguint()).unwrap_or_default(),
+            None => round
+                .find(|every| every * most >= *count.as_biguint())
+                .unwrap_or_default()
+                .max(least),
         };
         let mut remaining = count.as_biguint().clone();
         std::iter::from_fn(move || {
@@ -95,6 +102,7 @@ pub struct Series<'a> {
     table: Option<(Sink, &'a Path)>,
     plot: Option<(Plot, &'a Path)>,
     animation: Option<(Animation<Sink>, &'a Path)>,
+    recording: Option<(Recorder, &'a Path)>,
     latest: Option<Generations>,
     flushed: Instant,
 }
@@ -104,8 +112,11 @@ impl<'a> Series<'a> {
         flags: &'a SeriesFlags,
         world: &dyn World,
         animation: Option<(Animation<Sink>, &'a Path)>,
+        recording: Option<&'a Path>,
         interrupts: &Interrupts,
     ) -> Result<Self> {
+        let recording =
+            recording.map(|path| Recorder::new(world).map(|it| (it, path))).transpose()?;
         let names: Vec<_> =
             ["population"].into_iter().chain(world.stats().iter().map(|it| it.name)).collect();
         let plot = flags
@@ -118,11 +129,14 @@ impl<'a> Series<'a> {
         };
         // Names and numbers need no quoting.
         write_to(&mut table, |out| writeln!(out, "generation,{}", names.join(",")))?;
-        Ok(Self { table, plot, animation, latest: None, flushed: Instant::now() })
+        Ok(Self { table, plot, animation, recording, latest: None, flushed: Instant::now() })
     }
 
     pub fn is_wanted(&self) -> bool {
-        self.table.is_some() || self.plot.is_some() || self.animation.is_some()
+        self.table.is_some()
+            || self.plot.is_some()
+            || self.animation.is_some()
+            || self.recording.is_some()
     }
 
     /// Records the world as it is now, unless that has been done.
@@ -131,6 +145,7 @@ impl<'a> Series<'a> {
         if self.latest.replace(generation.clone()).as_ref() == Some(&generation) {
             return Ok(());
         }
+        self.recording.iter_mut().try_for_each(|(recorder, _)| recorder.follow(world))?;
         write_to(&mut self.animation, |animation| animation.add_frame(world))?;
         if self.table.is_none() && self.plot.is_none() {
             return Ok(());
@@ -153,7 +168,7 @@ impl<'a> Series<'a> {
     }
 
     /// Returns the names of the files that were written. One that fails does not cost the others.
-    pub fn finish(self, interrupts: &Interrupts) -> Result<Vec<String>> {
+    pub fn finish(self, world: &dyn World, interrupts: &Interrupts) -> Result<Vec<String>> {
         let table = self.table.map(|(out, path)| (out.finish(), path));
         let animation = self.animation.map(|(animation, path)| {
             (
@@ -167,10 +182,17 @@ impl<'a> Series<'a> {
         let plot = self
             .plot
             .map(|(plot, path)| (sink::write_whole(path, interrupts, |out| plot.write(out)), path));
-        let written = [table, plot, animation].into_iter().flatten().filter(|(outcome, path)| {
-            !outcome.as_ref().is_err_and(is_closed_pipe)
-                && (outcome.is_err() || !sink::is_standard_output(path))
+        let recording = self.recording.map(|(recorder, path)| {
+            let write = |recording: Recording| {
+                sink::write_whole(path, interrupts, |out| recording.write(out))
+            };
+            (recorder.finish(world).map_err(Into::into).and_then(write), path)
         });
+        let written =
+            [table, plot, animation, recording].into_iter().flatten().filter(|(outcome, path)| {
+                !outcome.as_ref().is_err_and(is_closed_pipe)
+                    && (outcome.is_err() || !sink::is_standard_output(path))
+            });
         written.map(|(outcome, path)| outcome.map(|()| path.display().to_string())).collect()
     }
 }

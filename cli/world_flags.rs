@@ -19,7 +19,7 @@ use crate::failure::WrongFlags;
 #[derive(Args)]
 #[command(next_help_heading = "World options")]
 pub struct WorldFlags {
-    /// A pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06), a .wl file, an edge list for --world graph, or - for standard input [default: a random torus]
+    /// A pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06), a .wl file, a .wlr recording, a .species file, an edge list for --world graph, or - for standard input [default: a random torus]
     #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
 
@@ -31,7 +31,7 @@ pub struct WorldFlags {
     #[arg(long, value_name = "WxH", conflicts_with_all = ["file", "size"], allow_hyphen_values = true)]
     soup: Option<Size>,
 
-    /// Percent of random cells that are alive, 0 to 100 [default: 40 for life]
+    /// Percent of random cells that are alive, 0 to 100, or a fraction such as 1/9 [default: 40 for life]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     density: Option<Density>,
 
@@ -72,7 +72,13 @@ impl WorldFlags {
     pub fn create(&self, registry: &Registry) -> Result<Box<dyn World>> {
         let named = self.world.as_ref().map(|name| registry.find(name)).transpose();
         let named = named.map_err(|error| WrongFlags(format!("--world: {error}")))?;
-        let kind = named.unwrap_or(life::KIND);
+        let owner = self.file.as_deref().and_then(|file| registry.owner_of(file));
+        if let Some((named, owner)) =
+            named.zip(owner).filter(|(one, other)| one.name() != other.name())
+        {
+            bail!(WrongFlags(format!("--world {}: FILE is for {}", named.name(), owner.name())));
+        }
+        let kind = named.or(owner).unwrap_or(life::KIND);
         let mut settings = Settings::default();
         settings.topology = self.topology()?;
         settings.patch = self.soup;
@@ -81,7 +87,13 @@ impl WorldFlags {
         settings.options = self.options();
         settings.parameters.clone_from(&self.set);
 
+        if self.density.is_some() {
+            self.check_that_it_is_not_set("--density", "density")?;
+        }
         match self.file.as_deref().map(|file| (file, kind.parameter_for(file))) {
+            Some(_) if self.density.is_some() && owner.is_some() => {
+                bail!(WrongFlags("--density cannot be used with this FILE".into()))
+            }
             Some((file, Some(name))) => self.set_by("FILE", name, file.display(), &mut settings)?,
             Some(_) if self.density.is_some() => {
                 bail!(WrongFlags("--density cannot be used with a FILE that has the cells".into()))
@@ -93,14 +105,14 @@ impl WorldFlags {
             None => {}
         }
         self.add_the_rule(kind, &mut settings)?;
-        kind.create(settings).map_err(|error| self.explained(error, registry))
+        kind.create(settings).map_err(|error| self.explained(error, kind, registry))
     }
 
     /// A parameter that Life lacks most likely belongs to a world that was not named.
-    fn explained(&self, error: Error, registry: &Registry) -> anyhow::Error {
+    fn explained(&self, error: Error, kind: WorldKind, registry: &Registry) -> anyhow::Error {
         let has = |kind: &WorldKind, name: &str| kind.parameters().iter().any(|it| it.name == name);
-        let mut foreign =
-            self.set.iter().filter(|(name, _)| self.world.is_none() && !has(&life::KIND, name));
+        let is_by_default = self.world.is_none() && kind.name() == life::KIND.name();
+        let mut foreign = self.set.iter().filter(|(name, _)| is_by_default && !has(&kind, name));
         let owner = foreign.find_map(|(name, _)| {
             Some((name, registry.kinds().iter().find(|it| has(it, name))?.name()))
         });

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
-use warplife_worlds::{Effect, Parameter, Registry, Values, WorldKind};
+use warplife_worlds::{Action, Effect, Parameter, Registry, Values, WorldKind};
 
 use crate::failure::WrongFlags;
 use crate::terminal::print;
@@ -49,7 +49,15 @@ fn description(kind: WorldKind) -> String {
         entries if entries.is_empty() => "It has no parameters.".into(),
         entries => format!("Parameters for --set, with their defaults:\n{entries}"),
     };
-    format!("{}: {}\n\n{parameters}", kind.name(), kind.about())
+    let entry = |action: &Action| {
+        let usage = format!("{}{}", action.name, if action.takes_a_point() { "@X,Y" } else { "" });
+        format!("\n{usage:<24}{}", action.label)
+    };
+    let actions = match String::from_iter(kind.actions().iter().map(entry)) {
+        entries if entries.is_empty() => entries,
+        entries => format!("\n\nActions for --at:\n{entries}"),
+    };
+    format!("{}: {}\n\n{parameters}{actions}", kind.name(), kind.about())
 }
 
 fn as_json(kind: WorldKind) -> Value {
@@ -69,6 +77,7 @@ fn as_json(kind: WorldKind) -> Value {
                     ("integer".into(), least.into(), most.into());
             }
             Values::File => object["type"] = "file".into(),
+            Values::Density => object["type"] = "density".into(),
             _ => {}
         }
         object["start_only"] = (parameter.effect == Effect::Start).into();
@@ -76,7 +85,9 @@ fn as_json(kind: WorldKind) -> Value {
         object
     };
     let parameters = Vec::from_iter(kind.parameters().iter().map(describe));
-    json!({ "name": kind.name(), "description": kind.about(), "parameters": parameters })
+    let describe = |it: &Action| json!({ "name": it.name, "help": it.label, "takes_point": it.takes_a_point() });
+    let actions = Vec::from_iter(kind.actions().iter().map(describe));
+    json!({ "name": kind.name(), "description": kind.about(), "parameters": parameters, "actions": actions })
 }
 
 /// A number where the parameter takes numbers, and otherwise a string.

@@ -1,5 +1,6 @@
 //! Advancing: to the end or to a cycle, with stops for samples and checkpoints.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use warplife_engine::{Cycle, Generations, Region};
 use warplife_worlds::World;
 
 use super::Flags;
+use super::asking::{Answer, Question};
 use crate::checkpoint::Checkpoints;
 use crate::interrupt::Interrupts;
 use crate::output::Output;
@@ -23,6 +25,9 @@ pub struct Course<'a> {
     interrupts: &'a Interrupts,
     checkpoints: Option<Checkpoints>,
     has_checkpoint_failed: bool,
+    /// In order.
+    questions: VecDeque<&'a Question>,
+    pub answers: Vec<Answer>,
     pub series: Option<Series<'a>>,
     /// Spent advancing.
     pub time: Duration,
@@ -42,12 +47,16 @@ struct Plan {
 
 impl<'a> Course<'a> {
     pub fn new(flags: &'a Flags, output: Option<&'a Output>, interrupts: &'a Interrupts) -> Self {
+        let mut questions = Vec::from_iter(&flags.at);
+        questions.sort_by_key(|question| &question.generation);
         Self {
             flags,
             output,
             interrupts,
             checkpoints: flags.checkpoint.map(Checkpoints::new),
             has_checkpoint_failed: false,
+            questions: questions.into(),
+            answers: Vec::new(),
             series: None,
             time: Duration::ZERO,
             cycle: None,
@@ -55,12 +64,18 @@ impl<'a> Course<'a> {
         }
     }
 
-    pub fn advance(&mut self, world: &mut dyn World) -> Result<()> {
+    pub fn advance(&mut self, world: &mut dyn World, count: Generations) -> Result<()> {
+        self.ask(world)?;
+        self.cover(world, count)?;
+        let part = self.interrupts.control.part();
+        Ok(progress::spinner("checking the recording", || world.confirm(&part))?)
+    }
+
+    fn cover(&mut self, world: &mut dyn World, count: Generations) -> Result<()> {
         let animated = self.output.filter(|output| output.is_animation());
-        let is_recorded = animated.is_some()
+        let is_recorded = self.output.is_some_and(Output::is_made_along_the_way)
             || self.flags.series.csv.is_some()
             || self.flags.series.plot.is_some();
-        let count = self.flags.generations.clone().unwrap_or_default();
         let control = &self.interrupts.control;
         if self.flags.until_stable && !is_recorded {
             self.cycle = self.search(world)?;
@@ -74,8 +89,14 @@ impl<'a> Course<'a> {
         let animation = animated.map(|output| {
             anyhow::Ok((output.begin_animation(world, plan.bounds, self.interrupts)?, output.path))
         });
-        let mut series =
-            Series::begin(&self.flags.series, world, animation.transpose()?, self.interrupts)?;
+        let recording = self.output.filter(|output| output.is_recording()).map(|it| it.path);
+        let mut series = Series::begin(
+            &self.flags.series,
+            world,
+            animation.transpose()?,
+            recording,
+            self.interrupts,
+        )?;
         let outcome = planned.and_then(|()| {
             progress::bar(&plan.count, control, || self.record(world, &plan.count, &mut series))
         });
@@ -142,7 +163,9 @@ impl<'a> Course<'a> {
         self.interrupts.control.announce(count.to_f64());
         for step in self.flags.series.steps(count, is_animated) {
             series.sample(world)?;
-            self.is_abandoned = !series.is_wanted() && (self.output.is_none() || is_animated);
+            self.is_abandoned = !series.is_wanted()
+                && (self.output.is_none() || is_animated)
+                && self.flags.at.is_empty();
             if self.is_abandoned {
                 break;
             }
@@ -157,7 +180,30 @@ impl<'a> Course<'a> {
         Ok(self.interrupts.control.check_for_a_cancel()?)
     }
 
+    fn ask(&mut self, world: &dyn World) -> Result<()> {
+        while let Some(due) = self.questions.pop_front_if(|it| it.generation == world.generation())
+        {
+            self.answers.push(due.ask(world)?);
+        }
+        Ok(())
+    }
+
+    /// With stops for the questions on the way.
     fn step(&mut self, world: &mut dyn World, count: &Generations) -> Result<()> {
+        let goal = world.generation().as_biguint() + count.as_biguint();
+        loop {
+            let stop =
+                self.questions.front().map_or(&goal, |it| it.generation.as_biguint().min(&goal));
+            let count = (stop - world.generation().as_biguint()).into();
+            self.leg(world, &count)?;
+            self.ask(world)?;
+            if *stop == goal {
+                return Ok(());
+            }
+        }
+    }
+
+    fn leg(&mut self, world: &mut dyn World, count: &Generations) -> Result<()> {
         let (control, start) = (&self.interrupts.control, Instant::now());
         let Some((checkpoints, output)) = self.checkpoints.as_mut().zip(self.output) else {
             let outcome = world.advance(count, control);

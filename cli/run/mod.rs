@@ -1,5 +1,6 @@
 //! `warplife run`: its flags, and what comes before and after advancing.
 
+mod asking;
 mod course;
 
 use std::path::Path;
@@ -7,10 +8,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+pub use asking::Answer;
+use asking::Question;
 use clap::Args;
 use course::Course;
 use warplife_engine::{Generations, OutputFile};
-use warplife_worlds::Registry;
+use warplife_worlds::{Registry, World, is_recording_name};
 
 use crate::failure::{INTERRUPTED, WrongFlags, is_closed_pipe};
 use crate::interrupt::Interrupts;
@@ -23,14 +26,8 @@ use crate::{checkpoint, progress, sink};
 
 #[derive(Args)]
 pub struct Flags {
-    /// How far to advance, exactly: 1000, 1_000_000, 1e18, 2^100
-    #[arg(
-        short,
-        long,
-        value_name = "N",
-        allow_hyphen_values = true,
-        required_unless_present = "until_stable"
-    )]
+    /// How far to advance, exactly: 1000, 1_000_000, 1e18, 2^100 [default: for a recording, to its end]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Option<Generations>,
 
     /// Stop at the first generation that repeats an earlier one, and report the period and displacement. -g is then the limit [default: 1e6 on an endless grid]
@@ -40,6 +37,15 @@ pub struct Flags {
     /// Also write OUT after every so many seconds, so that a run that is killed can be continued
     #[arg(long, value_name = "SECONDS", requires = "output", value_parser = checkpoint::parse_interval, allow_hyphen_values = true)]
     checkpoint: Option<Duration>,
+
+    /// Perform one of the world's actions at a generation, as in 500:inspect@3,-4 or 500:commonest=best.species; `warplife worlds NAME` lists them. It may be repeated
+    #[arg(
+        long,
+        value_name = "GENERATION:ACTION",
+        conflicts_with = "until_stable",
+        allow_hyphen_values = true
+    )]
+    at: Vec<Question>,
 
     /// Print one JSON object instead of the summary
     #[arg(long)]
@@ -58,15 +64,24 @@ pub struct Flags {
 impl Flags {
     /// Finds before the run what would go wrong after it. Tells whether a file takes standard output.
     fn check(&self, output: Option<&Output>) -> Result<bool> {
-        let is_animated = output.is_some_and(Output::is_animation);
+        let is_along_the_way = output.is_some_and(Output::is_made_along_the_way);
         let SeriesFlags { every, csv, plot } = &self.series;
-        if every.is_some() && csv.is_none() && plot.is_none() && !is_animated {
-            bail!(WrongFlags("--every needs --csv, --plot or -o with a GIF".into()));
-        } else if self.checkpoint.is_some()
-            && (is_animated || output.is_some_and(Output::is_stream))
+        if self.generations.is_none()
+            && !self.until_stable
+            && !self.world.file.as_ref().is_some_and(is_recording_name)
         {
             bail!(WrongFlags(
-                "--checkpoint needs -o to be a file that can be replaced, and not a GIF".into()
+                "say how far to advance, with --generations N or --until-stable".into()
+            ));
+        } else if every.is_some() && csv.is_none() && plot.is_none() && !is_along_the_way {
+            bail!(WrongFlags(
+                "--every needs --csv, --plot, or -o with a GIF or a recording".into()
+            ));
+        } else if self.checkpoint.is_some()
+            && (is_along_the_way || output.is_some_and(Output::is_stream))
+        {
+            bail!(WrongFlags(
+                "--checkpoint needs -o to be a file that can be replaced, and not a GIF or a recording".into()
             ));
         }
         let named = [
@@ -75,8 +90,12 @@ impl Flags {
             ("--csv", csv.as_deref()),
             ("--plot", plot.as_deref()),
         ];
-        let files: Vec<_> =
-            named.into_iter().filter_map(|(flag, path)| Some((flag, path?))).collect();
+        let answers = self.at.iter().map(|question| ("--at", question.file.as_deref()));
+        let files: Vec<_> = named
+            .into_iter()
+            .chain(answers)
+            .filter_map(|(flag, path)| Some((flag, path?)))
+            .collect();
         for (index, &(flag, path)) in files.iter().enumerate() {
             if let Some((other, _)) =
                 files[..index].iter().find(|other| is_same_file(other.1, path))
@@ -99,6 +118,30 @@ impl Flags {
         }
         files.iter().try_for_each(|(_, path)| sink::check(path))?;
         Ok(!self.json && files.iter().any(|(_, path)| sink::is_standard_output(path)))
+    }
+
+    /// How far to advance, unless a cycle decides that.
+    fn count(&self, world: &dyn World) -> Result<Generations> {
+        let start = world.generation();
+        let left = world.recorded_until().map(|end| (end.as_biguint() - start.as_biguint()).into());
+        let count = match (self.generations.clone(), left) {
+            (_, Some(_)) if self.until_stable => {
+                bail!(WrongFlags("--until-stable cannot search a recording".into()))
+            }
+            (Some(count), Some(left)) if count > left => {
+                bail!(WrongFlags(format!(
+                    "--generations: the recording has only {}",
+                    grouped(left)
+                )))
+            }
+            (None, None) if !self.until_stable => {
+                bail!(WrongFlags("FILE is no recording, so --generations is needed".into()))
+            }
+            (count, left) => count.or(left).unwrap_or_default(),
+        };
+        let end = (start.as_biguint() + count.as_biguint()).into();
+        self.at.iter().try_for_each(|question| question.check(world, &end))?;
+        Ok(count)
     }
 }
 
@@ -124,10 +167,10 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     say_about_the_file(&world.notes(), &world.warnings());
     output.iter().try_for_each(|output| output.check(&*world))?;
 
-    let start = world.generation();
+    let (start, count, updates) = (world.generation(), flags.count(&*world)?, world.updates());
     let mut course = Course::new(flags, output.as_ref(), &interrupts);
-    let outcome = course.advance(&mut *world);
-    let Course { series, time, cycle, is_abandoned, .. } = course;
+    let outcome = course.advance(&mut *world, count);
+    let Course { series, time, cycle, is_abandoned, answers, .. } = course;
     if is_abandoned {
         return Ok(ExitCode::SUCCESS);
     }
@@ -142,9 +185,14 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
 
     // Even after a failure the world stands at a whole generation, which is worth keeping.
     let has_advanced = world.generation() != start;
-    let recorded = series.map_or(Ok(Vec::new()), |series| series.finish(&interrupts));
-    let result = output.as_ref().filter(|output| !output.is_animation());
+    let recorded = series.map_or(Ok(Vec::new()), |series| series.finish(&*world, &interrupts));
+    let result = output.as_ref().filter(|output| !output.is_made_along_the_way());
     let saved = result.map(|output| output.write(&*world, has_advanced, &interrupts)).transpose();
+    let filed = answers.iter().filter_map(|answer| {
+        let path = answer.file.as_deref()?;
+        Some(answer.save(path, &*world, &interrupts).map(|()| path.display().to_string()))
+    });
+    let filed: Result<Vec<_>> = Vec::from_iter(filed).into_iter().collect();
     let reported = match outcome {
         Err(error) if !interrupted => {
             let place = format!("stopped at generation {}", grouped(world.generation()));
@@ -155,10 +203,24 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
             }));
         }
         _ => recorded.and_then(|recorded| {
-            let (file, saved) =
-                (flags.world.file.as_deref(), saved?.into_iter().chain(recorded).collect());
+            let (file, saved) = (
+                flags.world.file.as_deref(),
+                saved?.into_iter().chain(recorded).chain(filed?).collect(),
+            );
             let search = flags.until_stable.then_some(cycle);
-            let report = Report { world: &*world, file, start, time, interrupted, search, saved };
+            let updates =
+                world.updates().zip(updates).map(|(now, before)| now.wrapping_sub(before));
+            let report = Report {
+                world: &*world,
+                file,
+                start,
+                time,
+                updates,
+                interrupted,
+                search,
+                answers,
+                saved,
+            };
             match (flags.json, is_stdout_taken) {
                 (true, _) => terminal::print(report.json()),
                 (false, false) => terminal::print(report.summary()),

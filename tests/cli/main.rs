@@ -2,6 +2,7 @@
 
 mod bench;
 mod cases;
+mod colony;
 mod errors;
 mod golly;
 mod golly_patterns;

@@ -27,10 +27,12 @@ fn worlds_lists_each_with_its_parameters() {
 fn every_world_lives_on_with_its_defaults_and_is_recorded_saved_and_resumed() {
     let sandbox = Sandbox::new();
     for name in names(&sandbox) {
-        let world = format!("--world {name} --seed 3");
+        // Its default size is slow without optimisation.
+        let size = if name == "colony" { " --size 100" } else { "" };
+        let world = format!("--world {name} --seed 3{size}");
         sandbox.run(&format!("run {world} -g 2 --csv a.csv --plot a.png -o a.gif")).success();
         let table = sandbox.read("a.csv");
-        assert!(table.starts_with("generation,population,density") && table.lines().count() == 4);
+        assert!(table.starts_with("generation,population,") && table.lines().count() == 4);
 
         sandbox.run(&format!("run {world} -g 10 -o a.wl")).success();
         let [resumed, unbroken] =

@@ -18,12 +18,22 @@ pub enum Command {
     Open,
     Save,
     Screenshot,
+    WholePicture,
+    Record,
+    SaveRecording,
+    EnterChild,
+    LeaveChild,
+    SaveOffer,
     Quit,
     ZoomIn,
     ZoomOut,
     Pan(i8, i8),
     Fit,
     KeepFitting,
+    Recentre,
+    /// Of the n-th layer.
+    NextMode(u8),
+    Pictures,
     GoToPlace,
     FullScreen,
     Panel,
@@ -72,7 +82,7 @@ const fn bind(
 }
 
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Binding]); 4] = [
+pub const GROUPS: [(&str, &[Binding]); 5] = [
     ("Running", &[
         bind(Command::StartOrPause, icon::PLAY, "Start or pause", &[(PLAIN, Key::Space)]),
         bind(Command::Next, icon::CARET_RIGHT, "Next generation", &[(PLAIN, Key::ArrowRight)]),
@@ -89,6 +99,9 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
         bind(Command::Open, icon::FOLDER_OPEN, "Open", &[(CTRL, Key::O)]),
         bind(Command::Save, icon::FLOPPY_DISK, "Save", &[(CTRL, Key::S)]),
         bind(Command::Screenshot, icon::CAMERA, "Save the view as PNG", &[(PLAIN, Key::F12)]),
+        bind(Command::WholePicture, icon::IMAGE, "Save the whole world as PNG", &[(SHIFT, Key::F12)]),
+        bind(Command::Record, icon::RECORD, "Record, or stop", &[(PLAIN, Key::F5)]),
+        bind(Command::SaveRecording, icon::FILM_STRIP, "Save the recording", &[(SHIFT, Key::F5)]),
         bind(Command::Help, icon::QUESTION, "Help", &[(PLAIN, Key::F1), (PLAIN, Key::Questionmark)]),
         bind(Command::Quit, icon::SIGN_OUT, "Quit", &[(CTRL, Key::Q)]),
     ]),
@@ -101,6 +114,8 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
         bind(Command::Pan(0, 1), icon::ARROW_DOWN, "Pan down", &[(SHIFT, Key::ArrowDown)]),
         bind(Command::Fit, icon::FRAME_CORNERS, "Fit", &[(PLAIN, Key::F)]),
         bind(Command::KeepFitting, icon::CROSSHAIR, "Keep fitting", &[(SHIFT, Key::F)]),
+        bind(Command::Recentre, icon::TARGET, "Recentre", &[(PLAIN, Key::C), (PLAIN, Key::Home)]),
+        bind(Command::Pictures, icon::EYE_SLASH, "Drawing off or on", &[(PLAIN, Key::V)]),
         bind(Command::GoToPlace, icon::MAP_PIN, "Go to x,y", &[(PLAIN, Key::L)]),
         bind(Command::FullScreen, icon::CORNERS_OUT, "Full screen", &[(PLAIN, Key::F11)]),
         bind(Command::Panel, icon::SLIDERS_HORIZONTAL, "Show or hide the panel", &[(PLAIN, Key::F9)]),
@@ -120,6 +135,13 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
         bind(Command::Turn, icon::ARROW_CLOCKWISE, "Rotate", &[(PLAIN, Key::T)]),
         bind(Command::Mirror, icon::FLIP_HORIZONTAL, "Flip left to right", &[(PLAIN, Key::X)]),
         bind(Command::Flip, icon::FLIP_VERTICAL, "Flip top to bottom", &[(PLAIN, Key::Y)]),
+    ]),
+    ("Layers and reports", &[
+        bind(Command::NextMode(0), icon::STACK, "Next mode of the first layer", &[(PLAIN, Key::Num1)]),
+        bind(Command::NextMode(1), icon::STACK, "Next mode of the second layer", &[(PLAIN, Key::Num2)]),
+        bind(Command::EnterChild, icon::FLASK, "Watch a report's world", &[(PLAIN, Key::B)]),
+        bind(Command::LeaveChild, icon::ARROW_U_DOWN_LEFT, "Return from it", &[(SHIFT, Key::B)]),
+        bind(Command::SaveOffer, icon::FILE_TEXT, "Save a report's file", &[(PLAIN, Key::E)]),
     ]),
 ];
 

@@ -122,7 +122,7 @@ impl Marks {
         let those = |is_marked: &dyn Fn(&BigInt) -> bool| {
             (0..positions.len()).filter(|&i| is_marked(&positions[i])).collect()
         };
-        let has_grid = camera.space.has_cells
+        let has_grid = camera.space.has_grid_lines
             && camera.zoom().scale().pixels_per_cell() >= SMALLEST_CELL_IN_A_GRID;
         let grid = those(&|at| has_grid && at.rem_euclid(&PARTS_PER_CELL.into()).is_zero());
         if let Some(side) = axis.side.filter(|_| axis.period.is_none()) {

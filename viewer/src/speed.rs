@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use warplife_engine::{Generations, grouped};
 
-const FRAMES_PER_SECOND: u32 = 60;
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / FRAMES_PER_SECOND as u64);
 const RATES: [u32; 10] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
 const HIGHEST_POWER: u16 = 1000;
 
@@ -72,15 +70,34 @@ impl fmt::Display for Speed {
     }
 }
 
+/// The frames a second to aim at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FrameRate(pub u32);
+
+impl FrameRate {
+    pub const HIGHEST: u32 = 240;
+
+    fn frame(self) -> Duration {
+        Duration::from_secs(1) / self.0
+    }
+}
+
+impl Default for FrameRate {
+    fn default() -> Self {
+        Self(60)
+    }
+}
+
 /// Cuts a speed into steps.
 pub(crate) struct Pace {
+    pub frame_rate: FrameRate,
     flat_out: f64,
     is_measured: bool,
 }
 
 impl Pace {
     pub fn new() -> Self {
-        Self { flat_out: 1.0, is_measured: false }
+        Self { frame_rate: FrameRate::default(), flat_out: 1.0, is_measured: false }
     }
 
     /// The generations that a frame has when flat out. Until that is known, those of the highest rate.
@@ -88,7 +105,7 @@ impl Pace {
         if self.is_measured {
             self.flat_out as u64
         } else {
-            (RATES[RATES.len() - 1] / FRAMES_PER_SECOND).into()
+            (RATES[RATES.len() - 1] / self.frame_rate.0).into()
         }
     }
 
@@ -96,14 +113,14 @@ impl Pace {
     pub fn step(&self, speed: Speed) -> (Generations, Duration) {
         match speed {
             Speed::PerSecond(rate) => {
-                let count = rate.div_ceil(FRAMES_PER_SECOND).max(1);
+                let count = rate.div_ceil(self.frame_rate.0).max(1);
                 (u64::from(count).into(), Duration::from_secs(count.into()) / rate.max(1))
             }
             Speed::FlatOut if self.flat_out < LONGEST_STEP_FLAT_OUT => {
                 (self.step_flat_out().into(), Duration::ZERO)
             }
-            Speed::FlatOut => (self.step_flat_out().into(), FRAME),
-            Speed::PerFrame(power) => (Generations::pow2(power), FRAME),
+            Speed::FlatOut => (self.step_flat_out().into(), self.frame_rate.frame()),
+            Speed::PerFrame(power) => (Generations::pow2(power), self.frame_rate.frame()),
         }
     }
 
@@ -120,7 +137,7 @@ impl Pace {
 
     /// After a step flat out. However slow the rest of a frame is, stepping gets half of the time.
     pub fn measured(&mut self, stepping: Duration, rest: Duration) {
-        let wanted = FRAME.saturating_sub(rest).max(rest).as_secs_f64();
+        let wanted = self.frame_rate.frame().saturating_sub(rest).max(rest).as_secs_f64();
         let change = (wanted / stepping.as_secs_f64().max(1e-9)).clamp(0.1, 2.0);
         // A damped rise keeps one quick step from making the next one late.
         let change = if (1.0..1.5).contains(&change) { change.sqrt() } else { change };
@@ -155,6 +172,19 @@ mod tests {
             let (count, period) = Pace::new().step(Speed::PerSecond(rate));
             assert_eq!((count.to_f64() / period.as_secs_f64()).round(), f64::from(rate));
         }
+    }
+
+    #[test]
+    fn a_lower_frame_rate_makes_longer_steps() {
+        let mut pace = Pace { frame_rate: FrameRate(5), ..Pace::new() };
+        let frame = Duration::from_millis(200);
+        assert_eq!(pace.step(Speed::PerSecond(30)), (6.into(), frame));
+        assert_eq!(pace.step(Speed::PerFrame(4)), (16.into(), frame));
+        for _ in 0..50 {
+            let count = pace.step(Speed::FlatOut).0.to_u64().unwrap();
+            pace.measured(Duration::from_millis(10 * count), Duration::from_millis(5));
+        }
+        assert!((19..=20).contains(&pace.step(Speed::FlatOut).0.to_u64().unwrap()));
     }
 
     #[test]

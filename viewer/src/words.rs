@@ -35,6 +35,14 @@ pub fn rate(per_second: f64) -> String {
     }
 }
 
+pub fn milliseconds(seconds: f64) -> String {
+    match 1e3 * seconds {
+        time @ ..0.001 => format!("{time:.1e} ms"),
+        time @ ..0.9995 => format!("{time:.3} ms"),
+        time => format!("{time:.1} ms"),
+    }
+}
+
 pub fn whole(number: f64) -> String {
     if number < 1e10 { grouped(number.round()) } else { format!("{number:.2e}") }
 }

@@ -37,6 +37,14 @@ pub enum Error {
     #[error("this run starts at generation {0}")]
     BeforeTheStart(warplife_engine::Generations),
 
+    /// The generation is after the end of the recording.
+    #[error("the recording ends at generation {0}")]
+    PastTheEnd(warplife_engine::Generations),
+
+    /// The world could not be written for a recording.
+    #[error("cannot record the world: {0}")]
+    NotRecorded(std::io::Error),
+
     /// The engine failed, or was cancelled.
     #[error(transparent)]
     Engine(#[from] warplife_engine::Error),

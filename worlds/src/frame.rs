@@ -64,3 +64,20 @@ impl Frame {
         self.viewport.width() as usize * self.viewport.height() as usize
     }
 }
+
+/// What some colours of a picture mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Swatch {
+    /// A word or a few.
+    pub meaning: &'static str,
+    /// The two ends of a range, which may be the same.
+    pub colours: [[u8; 4]; 2],
+}
+
+impl Swatch {
+    /// See the fields.
+    pub fn new(meaning: &'static str, colours: [[u8; 4]; 2]) -> Self {
+        Self { meaning, colours }
+    }
+}

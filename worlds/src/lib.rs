@@ -14,8 +14,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod action;
 mod animation;
 mod buffer;
+pub mod colony;
 pub mod conservative;
 mod crew;
 mod edit;
@@ -32,6 +34,7 @@ mod palette;
 mod parameter;
 mod picture;
 pub mod probabilistic;
+mod recording;
 mod registry;
 mod relative;
 mod save;
@@ -41,14 +44,16 @@ pub mod smoothlife;
 mod tests;
 mod world;
 
+pub use action::{Action, Child, Point, Report, TextFile, Trigger};
 pub use animation::Animation;
 pub use edit::Edit;
 pub use error::{Error, Result};
-pub use frame::Frame;
+pub use frame::{Frame, Swatch};
 pub use history::{History, Move};
 pub use parameter::{Effect, Parameter, Values};
 pub use picture::write_png;
-pub use registry::{Grids, Registry, WorldKind};
+pub use recording::{Recorder, Recording, is_recording_name};
+pub use registry::{Constant, Grids, Registry, WorldKind};
 pub use save::{Input, SaveFile, is_save_name, write_save};
 pub use settings::Settings;
 pub use world::{Fact, Figure, Snapshot, World};
@@ -63,4 +68,5 @@ pub const KINDS: &[WorldKind] = &[
     conservative::KIND,
     p2life::KIND,
     graph::KIND,
+    colony::KIND,
 ];

@@ -32,9 +32,14 @@ pub(crate) fn of_cells(scale: Scale) -> Palette {
 pub(crate) fn of_shades() -> Palette {
     const STOPS: [Colour; 5] =
         [DEAD, [0x3B, 0x2A, 0x78, 0xFF], [0x2F, 0x6F, 0xC4, 0xFF], [0x4C, 0xC2, 0xD6, 0xFF], ALIVE];
+    gradient(&STOPS)
+}
+
+/// Evenly from the first colour through the others to the last.
+pub(crate) fn gradient(stops: &[Colour]) -> Palette {
     std::array::from_fn(|shade| {
-        let place = shade as f32 / 255.0 * (STOPS.len() - 1) as f32;
-        let stop = (place as usize).min(STOPS.len() - 2);
-        mix(STOPS[stop], STOPS[stop + 1], place - stop as f32)
+        let place = shade as f32 / 255.0 * (stops.len() - 1) as f32;
+        let stop = (place as usize).min(stops.len() - 2);
+        mix(stops[stop], stops[stop + 1], place - stop as f32)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use warplife_engine::{Generations, InvalidValue, grouped};
+use warplife_engine::{Density, Generations, InvalidValue, grouped};
 
 use crate::names::{choose, is_same_name};
 use crate::{Error, Result};
@@ -36,6 +36,15 @@ pub enum Effect {
     Future,
     /// Only how fast it runs, so it is no part of the world's history.
     Speed,
+    /// Only how it is drawn: the mode of one layer of its picture. That is no part of its history either.
+    View,
+}
+
+impl Effect {
+    /// Whether snapshots, saves and recordings hold such a parameter.
+    pub fn is_part_of_the_run(self) -> bool {
+        matches!(self, Self::Start | Self::Future)
+    }
 }
 
 impl Parameter {
@@ -75,6 +84,7 @@ impl Parameter {
                 let number = number.filter(|it| (*least..=*most).contains(it));
                 number.map(|it| it.to_string()).ok_or_else(out_of_range)
             }
+            Values::Density => text.parse::<Density>().map(|it| it.to_string()),
             Values::Text(_) | Values::File => Ok(text.into()),
         };
         value.map_err(Error::Parameter)
@@ -112,6 +122,8 @@ pub enum Values {
         /// The highest.
         most: u64,
     },
+    /// A [`Density`], in place of [`Settings::density`](crate::Settings::density).
+    Density,
     /// The name of a file, or nothing.
     File,
 }
@@ -135,6 +147,7 @@ impl fmt::Display for Values {
             Self::Whole { least, most } => {
                 format!("a whole number from {} to {}", grouped(least), grouped(most))
             }
+            Self::Density => "a percentage or a fraction".into(),
             Self::File => "a file".into(),
         })
     }

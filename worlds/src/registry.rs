@@ -6,10 +6,16 @@ use std::path::Path;
 use warplife_engine::{Format, InvalidValue, Options};
 
 use crate::names::choose;
-use crate::{Error, Input, Parameter, Result, SaveFile, Settings, Values, World, is_save_name};
+use crate::{
+    Action, Error, Input, Parameter, Result, SaveFile, Settings, Values, World, is_recording_name,
+    is_save_name, recording,
+};
 
 type Create = fn(Settings) -> Result<Box<dyn World>>;
 type Read = fn(&mut SaveFile, &Options) -> io::Result<Box<dyn World>>;
+
+/// A number that is built into a world's rules, and its name.
+pub type Constant = (&'static str, f64);
 
 /// A kind of world: what it is called, and how to make one.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +24,10 @@ pub struct WorldKind {
     about: &'static str,
     grids: Grids,
     parameters: fn() -> Vec<Parameter>,
+    actions: &'static [Action],
+    ending: Option<&'static str>,
+    version: u32,
+    constants: &'static [Constant],
     create: Create,
     read: Read,
 }
@@ -38,7 +48,18 @@ impl WorldKind {
     /// `about` is one sentence. `read` takes what [`World::write_state`] wrote, in this release or an
     /// earlier one. It runs on any grid, and has no parameters.
     pub const fn new(name: &'static str, about: &'static str, create: Create, read: Read) -> Self {
-        Self { name, about, grids: Grids::Any, parameters: Vec::new, create, read }
+        Self {
+            name,
+            about,
+            grids: Grids::Any,
+            parameters: Vec::new,
+            actions: &[],
+            ending: None,
+            version: 1,
+            constants: &[],
+            create,
+            read,
+        }
     }
 
     /// The same on other grids.
@@ -49,6 +70,22 @@ impl WorldKind {
     /// The same with these parameters, at their defaults.
     pub const fn with(self, parameters: fn() -> Vec<Parameter>) -> Self {
         Self { parameters, ..self }
+    }
+
+    /// The same, with these for [`World::ask`].
+    pub const fn answering(self, actions: &'static [Action]) -> Self {
+        Self { actions, ..self }
+    }
+
+    /// The same, as the only kind that has files with this ending. They go to its [`Values::File`].
+    pub const fn opening(self, ending: &'static str) -> Self {
+        Self { ending: Some(ending), ..self }
+    }
+
+    /// The same with another version of its rules than 1, and with the numbers in them. Recordings
+    /// carry both. Any change to what a state leads to needs a new version.
+    pub const fn ruled_by(self, version: u32, constants: &'static [Constant]) -> Self {
+        Self { version, constants, ..self }
     }
 
     /// In lower case.
@@ -71,13 +108,39 @@ impl WorldKind {
         (self.parameters)()
     }
 
+    /// What can be asked of it.
+    pub fn actions(self) -> &'static [Action] {
+        self.actions
+    }
+
+    /// The action with this name, in any letter case. The error suggests the nearest.
+    pub fn action(self, name: &str) -> Result<Action, InvalidValue> {
+        choose(name, &format!("an action of {}", self.name), self.actions, |it| it.name).copied()
+    }
+
+    /// Of the files that only this kind has, without the dot.
+    pub fn ending(self) -> Option<&'static str> {
+        self.ending
+    }
+
+    /// Whether the file has its [`WorldKind::ending`].
+    pub fn owns(self, file: &Path) -> bool {
+        self.ending.zip(file.extension()).is_some_and(|(own, it)| it.eq_ignore_ascii_case(own))
+    }
+
+    /// The version of its rules, and the numbers in them.
+    pub fn rules(self) -> (u32, &'static [Constant]) {
+        (self.version, self.constants)
+    }
+
     /// The parameter that takes this file, if the world reads files of its own, and it is neither a
     /// save file nor named as a pattern.
     pub fn parameter_for(self, file: &Path) -> Option<&'static str> {
         let parameter = self.parameters().into_iter().find(|it| it.values == Values::File)?;
         // Looking into a pipe would use it up.
-        let is_a_save =
-            is_save_name(file) || file.is_file() && matches!(Input::open(file), Ok(Input::Save(_)));
+        let is_a_save = is_save_name(file)
+            || is_recording_name(file)
+            || file.is_file() && matches!(Input::open(file), Ok(Input::Save(_)));
         (!is_a_save && Format::of_path(file).is_none()).then_some(parameter.name)
     }
 
@@ -87,6 +150,9 @@ impl WorldKind {
     }
 
     pub(crate) fn resume(self, mut file: SaveFile, options: &Options) -> Result<Box<dyn World>> {
+        if file.is_a_recording() {
+            return recording::play(self, file, options);
+        }
         let world = (self.read)(&mut file, options).and_then(|world| file.finish().map(|()| world));
         world.map_err(|error| file.fault(error))
     }
@@ -114,12 +180,17 @@ impl Registry {
         choose(name, "a world", &self.kinds, |kind| kind.name).copied()
     }
 
+    /// The kind that [owns](WorldKind::owns) a file.
+    pub fn owner_of(&self, file: &Path) -> Option<WorldKind> {
+        self.kinds.iter().copied().find(|kind| kind.owns(file))
+    }
+
     /// Makes a world of the kind with this name.
     pub fn create(&self, name: &str, settings: Settings) -> Result<Box<dyn World>> {
         self.find(name).map_err(|error| Error::Settings(error.to_string()))?.create(settings)
     }
 
-    /// The world in a save file, as it was when it was saved.
+    /// The world in a save file, as it was when it was saved. A recording stands at its start.
     pub fn resume(&self, file: SaveFile, options: &Options) -> Result<Box<dyn World>> {
         let Ok(kind) = self.find(file.world()) else {
             let why = "the file may be from a newer warplife";

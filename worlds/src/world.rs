@@ -7,7 +7,7 @@ use warplife_engine::{
     BigInt, BigUint, Bytes, Control, Cycle, Format, Generations, Region, Size, Topology, grouped,
 };
 
-use crate::{Edit, Error, Frame, Parameter, Result, Settings, WorldKind};
+use crate::{Edit, Error, Frame, Parameter, Point, Report, Result, Settings, Swatch, WorldKind};
 
 /// Something that advances in whole generations and can be drawn.
 ///
@@ -48,6 +48,11 @@ pub trait World: Send {
         true
     }
 
+    /// Whether lines between its cells help a close view.
+    fn has_grid_lines(&self) -> bool {
+        self.is_a_grid()
+    }
+
     /// How many pixels wide a unit of its space should be, if there is room.
     fn pixels_per_cell(&self) -> u32 {
         1
@@ -72,6 +77,16 @@ pub trait World: Send {
     /// Paints every pixel of the frame.
     fn draw(&self, frame: &mut Frame) -> Result<()>;
 
+    /// What the colours of its pictures mean, where that is not plain.
+    fn legend(&self) -> Vec<Swatch> {
+        Vec::new()
+    }
+
+    /// Answers one of its [`WorldKind::actions`], which has a point if it takes one.
+    fn ask(&self, action: &str, _point: Option<Point>) -> Result<Report> {
+        Err(Error::Settings(format!("{} has no action {action}", self.name())))
+    }
+
     /// Everything that decides the future or a report.
     fn snapshot(&self) -> Snapshot;
 
@@ -83,6 +98,25 @@ pub trait World: Send {
 
     /// Writes what a snapshot holds, and its settings, for [`write_save`](crate::write_save).
     fn write_state(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Tells its state from any other, for recordings. It must be the same with any engine, and in
+    /// every release with the same [rules](WorldKind::rules). By default it is that of
+    /// [`World::write_state`].
+    fn checksum(&self) -> Result<u32> {
+        let mut sum = flate2::CrcWriter::new(io::sink());
+        self.write_state(&mut sum).map_err(Error::NotRecorded)?;
+        Ok(sum.crc().sum())
+    }
+
+    /// If it is a [`Recording`](crate::Recording) that is being played, the last generation of that.
+    fn recorded_until(&self) -> Option<Generations> {
+        None
+    }
+
+    /// For a recording: computes on to the next checksum, and fails unless this is the recorded history.
+    fn confirm(&self, _control: &Control) -> Result<()> {
+        Ok(())
+    }
 
     /// The memory that it takes to advance as it is now.
     fn memory(&self) -> Bytes;
@@ -134,6 +168,11 @@ pub trait World: Send {
     /// the values do not depend on the machine.
     fn stats(&self) -> Vec<Figure> {
         Vec::new()
+    }
+
+    /// If its work goes by its population: the sum of those that all generations so far began with.
+    fn updates(&self) -> Option<u64> {
+        None
     }
 
     /// What it runs and how, for a report.

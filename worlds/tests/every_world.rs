@@ -93,6 +93,7 @@ fn the_samples_of_version_1_open_and_go_on() {
         ("p2life", 408),
         ("graph", 22),
         ("edges", 2),
+        ("colony", 51),
     ];
     for (name, population) in populations {
         let path = format!("{}/tests/saves/1-{name}.wl", env!("CARGO_MANIFEST_DIR"));
@@ -185,7 +186,7 @@ fn edits_go_round_the_torus_as_in_life() {
 
 #[test]
 fn a_vertex_is_edited_through_its_cell() {
-    let mut graph = worlds("T1,1").pop().unwrap();
+    let mut graph = worlds("T3,3").pop().unwrap();
     let (cells, dot) = (live_cells(&*graph), Stamp::from_cells([(0, 0)]));
     assert_eq!(graph.population(), cells.len().into());
     let corner = (cells[5].0.into(), cells[5].1.into());

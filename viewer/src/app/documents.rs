@@ -7,25 +7,20 @@ use std::time::Duration;
 
 use warplife_engine::{Format, OutputFile};
 
-use super::{App, Field};
+use super::{App, Field, Purpose};
 use crate::picture::{BACKGROUND, Colour};
 use crate::runner::{Request, Source};
 use crate::words::file_name;
 
-/// Something that would lose the present world.
+/// Something that may lose the present world, or a recording.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     Quit,
     Replace(Source),
-}
-
-/// What a file's name is wanted for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    /// With what is to happen afterwards.
-    Save(Option<Intent>),
-    Screenshot(View),
+    /// A child world.
+    Enter(Source),
+    Leave,
+    Record,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +32,7 @@ pub struct View {
 pub enum Dialog {
     Help,
     Unsaved(Intent),
+    UnsavedRecording(Intent),
     Failed(String),
     /// For a desktop that has no file dialog. `replaces` is the name that has been warned about.
     FileName {
@@ -46,44 +42,6 @@ pub enum Dialog {
     },
 }
 
-impl Purpose {
-    pub fn title(&self) -> &'static str {
-        match self {
-            Self::Open => "Open",
-            Self::Save(_) => "Save",
-            Self::Screenshot(_) => "Save the view",
-        }
-    }
-
-    /// Names and endings. The first ending is the usual one.
-    pub fn kinds(&self) -> &'static [(&'static str, &'static [&'static str])] {
-        match self {
-            Self::Open => &[
-                ("Worlds and patterns", &["wl", "rle", "mc", "cells", "lif", "life", "gz"]),
-                ("Text and tables", &["txt", "csv", "tsv"]),
-                ("All files", &["*"]),
-            ],
-            Self::Save(_) => &[
-                ("warplife", &["wl"]),
-                ("RLE", &["rle"]),
-                ("Macrocell", &["mc"]),
-                ("Plaintext", &["cells"]),
-                ("Life 1.05", &["lif"]),
-            ],
-            Self::Screenshot(_) => &[("PNG", &["png"])],
-        }
-    }
-
-    /// A file that is to be written gets the usual ending if it has none.
-    fn complete(&self, path: PathBuf) -> PathBuf {
-        if *self == Self::Open || path.extension().is_some() {
-            path
-        } else {
-            path.with_extension(self.kinds()[0].1[0])
-        }
-    }
-}
-
 impl App {
     pub fn has_unsaved_drawing(&self) -> bool {
         self.is_drawing_unseen
@@ -91,10 +49,15 @@ impl App {
     }
 
     pub fn intend(&mut self, intent: Intent) {
+        let loses_the_world = match intent {
+            Intent::Enter(_) => self.status.is_a_child,
+            _ => intent != Intent::Record,
+        };
         if self.is_saving {
             self.after_saving = Some((intent, None));
             self.tell("Waiting for the save to end");
-        } else if self.has_unsaved_drawing() {
+        } else if self.holds_for_the_recording(&intent) {
+        } else if loses_the_world && self.has_unsaved_drawing() {
             self.dialog = Some(Dialog::Unsaved(intent));
         } else {
             self.carry_out(intent);
@@ -104,9 +67,22 @@ impl App {
     pub fn carry_out(&mut self, intent: Intent) {
         self.notice = None;
         match intent {
+            Intent::Quit if self.home.as_ref().is_some_and(|home| home.has_unsaved_drawing) => {
+                self.runner.send(Request::Leave);
+                self.postponed = Some(intent);
+            }
             Intent::Quit => self.wishes.quit = true,
             Intent::Replace(source) => self.runner.send(Request::Replace(source)),
+            Intent::Enter(source) => self.runner.send(Request::Enter(source)),
+            Intent::Leave => self.runner.send(Request::Leave),
+            Intent::Record => self.runner.send(Request::Record),
         }
+    }
+
+    /// A file that is the present world's own opens as a child of it.
+    pub(super) fn open(&mut self, path: PathBuf) {
+        let intent = if self.status.kind.owns(&path) { Intent::Enter } else { Intent::Replace };
+        self.intend(intent(Source::File(path)));
     }
 
     /// The folder of the file that was last opened or saved, and a name that replaces no pattern.
@@ -117,7 +93,9 @@ impl App {
         folder.join(match purpose {
             Purpose::Open => String::new(),
             Purpose::Save(_) => format!("{stem}.wl"),
-            Purpose::Screenshot(_) => {
+            Purpose::Recording(_) => format!("{stem}.wlr"),
+            Purpose::Offer(_, file) => file.name.clone(),
+            Purpose::Screenshot(_) | Purpose::WholePicture => {
                 format!("{stem}-{:.30}.png", self.status.generation.to_string())
             }
         })
@@ -160,31 +138,43 @@ impl App {
     }
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+        if let Some(ending) = purpose.missing_ending(&path) {
+            let name = file_name(&path);
+            return self.complain(format!("{name} was not saved: end its name with .{ending}"));
+        }
         match purpose {
-            Purpose::Open => self.intend(Intent::Replace(Source::File(path))),
-            Purpose::Save(_) if self.is_saving => self.complain("another save is still under way"),
+            Purpose::Open => self.open(path),
+            Purpose::Save(_) | Purpose::WholePicture if self.is_saving => {
+                self.complain("another save is still under way")
+            }
             Purpose::Save(then) => {
                 (self.is_saving, self.after_saving) =
                     (true, then.map(|intent| (intent, self.status.drawing)));
                 self.runner.send(Request::Save(path));
             }
-            Purpose::Screenshot(_)
-                if path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("png")) =>
-            {
-                self.complain(format!(
-                    "{} was not saved: end a picture's name with .png",
-                    file_name(&path)
-                ));
+            Purpose::WholePicture => {
+                self.is_saving = true;
+                self.runner.send(Request::SavePicture(path));
             }
-            Purpose::Screenshot(view) => {
-                let name = file_name(&path);
-                let write = move || OutputFile::create(path)?.write(|out| view.write_png(out));
-                self.aside(write, move |app, outcome| match outcome {
-                    Ok(()) => app.tell(format!("Saved {name}")),
-                    Err(error) => app.complain(error.to_string()),
-                });
+            Purpose::Recording(then) => self.save_the_recording(path, then),
+            Purpose::Screenshot(view) => self.write(path, move |out| view.write_png(out)),
+            Purpose::Offer(_, file) => {
+                self.write(path, move |out| out.write_all(file.text.as_bytes()))
             }
         }
+    }
+
+    fn write(
+        &mut self,
+        path: PathBuf,
+        contents: impl FnOnce(&mut dyn io::Write) -> io::Result<()> + Send + 'static,
+    ) {
+        let name = file_name(&path);
+        let write = move || OutputFile::create(path)?.write(contents);
+        self.aside(write, move |app, outcome| match outcome {
+            Ok(()) => app.tell(format!("Saved {name}")),
+            Err(error) => app.complain(error.to_string()),
+        });
     }
 
     pub(super) fn note_saved(&mut self, path: PathBuf, run: u64, drawing: Option<u64>) {
@@ -192,12 +182,18 @@ impl App {
             .and_then(|it| self.status.patterns_leave_out.or(it.leaves_out()));
         let loss = lost.map(|lost| format!(", which holds no {lost}")).unwrap_or_default();
         self.tell(format!("Saved {}{loss}", file_name(&path)));
-        self.is_saving = false;
         if run == self.status.run {
             (self.file, self.saved_drawing) = (Some(path), drawing);
         }
+        self.end_saving();
+    }
+
+    pub(super) fn end_saving(&mut self) {
+        self.is_saving = false;
         match self.after_saving.take() {
-            Some((intent, asked)) if asked == self.status.drawing && !self.is_drawing_unseen => {
+            Some((intent, asked @ Some(_)))
+                if asked == self.status.drawing && !self.is_drawing_unseen =>
+            {
                 self.carry_out(intent)
             }
             Some((intent, _)) => self.intend(intent),

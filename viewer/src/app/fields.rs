@@ -9,6 +9,7 @@ use super::{App, Intent};
 use crate::camera::Cell;
 use crate::grids::GridChoice;
 use crate::runner::{Request, Soup, Source, Status};
+use crate::speed::FrameRate;
 
 const USUAL_SIDE: u64 = 1024;
 
@@ -50,6 +51,7 @@ pub struct Fields {
     pub generation: Field,
     pub place: Field,
     pub depth: Field,
+    pub frame_rate: Field,
 }
 
 impl Fields {
@@ -57,6 +59,7 @@ impl Fields {
         let mut fields = Self::default();
         fields.describe(status);
         fields.depth.set(status.depth);
+        fields.frame_rate.set(FrameRate::default().0);
         fields
     }
 
@@ -216,6 +219,13 @@ impl App {
             self.keeps_fitting = false;
             self.camera.centre_on(&cell);
         }
+    }
+
+    pub fn set_typed_frame_rate(&mut self) {
+        let (most, how) = (FrameRate::HIGHEST.into(), format!("use 1 to {}", FrameRate::HIGHEST));
+        let rate =
+            self.fields.frame_rate.read(|it| whole_number(it, 1, most, "a frame rate", &how));
+        rate.into_iter().for_each(|rate| self.runner.set_frame_rate(FrameRate(rate as u32)));
     }
 
     pub fn set_typed_depth(&mut self) {

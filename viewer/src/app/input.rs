@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use egui::{Context, Event, Key, Modifiers, Popup, RawInput};
+use warplife_worlds::{Action, Trigger};
 
-use super::{App, Dialog, Intent};
+use super::{App, Dialog};
 use crate::commands::Command;
-use crate::runner::Source;
 
 #[derive(Default)]
 pub struct Input {
@@ -33,7 +33,7 @@ impl App {
     /// Carries out the commands in `input`, and leaves the rest for the widgets.
     pub(super) fn sift(&mut self, context: &Context, input: &mut RawInput) {
         if let Some(path) = input.dropped_files.drain(..).find_map(|file| file.path) {
-            self.intend(Intent::Replace(Source::File(path)));
+            self.open(path);
         }
         let is_typing = context.text_edit_focused();
         let is_for_widgets = is_typing || self.dialog.is_some() || Popup::is_any_open(context);
@@ -44,6 +44,15 @@ impl App {
             match event {
                 Event::Key { key, physical_key, pressed, modifiers, .. } => {
                     let is_repeat = self.input.note(physical_key.unwrap_or(key), pressed);
+                    let action =
+                        self.action_of(key, modifiers).filter(|_| pressed && !is_for_widgets);
+                    if let Some(action) = action {
+                        self.input.waiting.pop_front_if(|next| matches!(next, Event::Text(_)));
+                        if !is_repeat {
+                            self.ask(action, None);
+                        }
+                        break;
+                    }
                     let command =
                         self.command_of(key, modifiers, is_for_widgets).filter(|_| pressed);
                     if let Some(command) = command {
@@ -70,6 +79,11 @@ impl App {
                 break;
             }
         }
+    }
+
+    fn action_of(&self, key: Key, held: Modifiers) -> Option<Action> {
+        let letter = key.name().parse().ok().filter(|_| held.is_none())?;
+        self.action_for(Trigger::Key(letter))
     }
 
     fn command_of(&self, key: Key, held: Modifiers, is_for_widgets: bool) -> Option<Command> {

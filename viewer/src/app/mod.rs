@@ -5,6 +5,9 @@ mod documents;
 mod fields;
 mod input;
 mod meter;
+mod purpose;
+mod recordings;
+mod reports;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -14,21 +17,23 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use chores::Chores;
-pub use documents::{Dialog, Intent, Purpose};
+pub use documents::{Dialog, Intent};
 pub use fields::{Field, Fields};
 use input::Input;
 use meter::Meter;
+pub use purpose::Purpose;
+use reports::{Answer, Home};
 pub use tools::{Drag, Grip};
 use warplife_engine::{Region, Stamp, printable};
-use warplife_worlds::{Edit, History, Move, Registry, WorldKind};
+use warplife_worlds::{Edit, Effect, History, Move, Registry, WorldKind};
 
 use crate::Error;
 use crate::camera::Camera;
 use crate::commands::{Command, Tool};
 use crate::picture::Picture;
-use crate::runner::{Event, Request, Runner, Source, Status};
+use crate::runner::{Event, Request, Runner, Source, Status, Tape};
 use crate::speed::Speed;
-use crate::words::file_name;
+use crate::words::{file_name, label};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
@@ -46,6 +51,8 @@ pub struct App {
     wants_first_view: bool,
     pub speed: Speed,
     pub meter: Meter,
+    /// If not, drawing is off.
+    pub is_drawn: bool,
 
     pub tool: Tool,
     pub drag: Option<Drag>,
@@ -65,6 +72,12 @@ pub struct App {
     pub has_panel: bool,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
+    pub answer: Option<Answer>,
+    home: Option<Home>,
+    /// One that has ended and is not saved.
+    pub recording: Option<Tape>,
+    /// What is to be tried again once the world's thread has caught up.
+    postponed: Option<Intent>,
 
     file: Option<PathBuf>,
     saved_drawing: Option<u64>,
@@ -129,6 +142,11 @@ impl App {
             has_panel: true,
             dialog: None,
             notice: None,
+            is_drawn: true,
+            answer: None,
+            home: None,
+            recording: None,
+            postponed: None,
             file,
             saved_drawing: None,
             is_drawing_unseen: false,
@@ -160,7 +178,7 @@ impl App {
 
     /// When to look again, if nothing else happens.
     fn wake_after(&self) -> Option<Duration> {
-        if self.input.is_waiting() {
+        if self.input.is_waiting() || self.postponed.is_some() {
             Some(Duration::ZERO)
         } else if self.runner.is_busy() || self.runner.is_playing() {
             Some(Duration::from_millis(100))
@@ -180,12 +198,17 @@ impl App {
 
     /// Takes what other threads have finished.
     pub fn catch_up(&mut self) {
-        self.is_drawing_unseen &= self.runner.is_behind();
+        let (is_behind, had_unsaved_drawing) =
+            (self.runner.is_behind(), self.has_unsaved_drawing());
+        self.is_drawing_unseen &= is_behind;
         let (run, generation) = (self.status.run, self.status.generation.clone());
         let is_new = self.runner.take(&mut self.status, &mut self.picture);
         self.picture_is_new |= is_new;
+        if is_new && !self.is_drawn {
+            self.picture = Picture::default();
+        }
         if self.status.run != run {
-            self.meet_a_new_world();
+            self.meet_a_new_world(had_unsaved_drawing);
         } else if self.runner.is_playing() {
             self.meter.count(&generation, &self.status.generation, Instant::now());
         }
@@ -196,9 +219,21 @@ impl App {
         self.notice.take_if(|notice| notice.ends.is_some_and(|ends| ends <= Instant::now()));
         self.runner.take_events().into_iter().for_each(|event| self.hear(event));
         self.finish_chores();
+        if !is_behind {
+            self.renew_the_answer();
+            self.postponed.take().into_iter().for_each(|intent| self.intend(intent));
+        }
     }
 
-    fn meet_a_new_world(&mut self) {
+    fn meet_a_new_world(&mut self, had_unsaved_drawing: bool) {
+        if self.status.is_a_child && self.home.is_none() {
+            self.leave_home(had_unsaved_drawing);
+        }
+        (self.selection, self.answer, self.meter) = (None, None, Meter::default());
+        self.end_drag();
+        if let Some(home) = self.home.take_if(|_| !self.status.is_a_child) {
+            return self.come_home(home);
+        }
         let (status, is_same_space) = (&self.status, self.camera.space == self.status.space);
         let is_like_the_last = status.source.as_ref().is_some_and(Source::is_like_the_last);
         self.wants_first_view = !is_like_the_last || !is_same_space || !status.space.is_bounded();
@@ -213,8 +248,7 @@ impl App {
         } else if let Some(Source::Random(soup)) = &status.source {
             self.fields.seed.set(soup.seed);
         }
-        (self.selection, self.saved_drawing, self.meter) = (None, None, Meter::default());
-        self.end_drag();
+        self.saved_drawing = None;
     }
 
     fn hear(&mut self, event: Event) {
@@ -224,6 +258,15 @@ impl App {
                 self.tell("Copied as RLE");
             }
             Event::Saved { path, run, drawing } => self.note_saved(path, run, drawing),
+            Event::PictureSaved(path) => {
+                self.tell(format!("Saved {}", file_name(&path)));
+                self.end_saving();
+            }
+            Event::Answered { question, generation, report } => {
+                self.show_answer(question, generation, *report)
+            }
+            Event::Recorded(tape) => self.recording = Some(tape),
+            Event::Ended => self.tell("The recording ends here"),
             Event::NotSaved(why) => {
                 (self.is_saving, self.after_saving) = (false, None);
                 self.complain(why);
@@ -267,7 +310,13 @@ impl App {
             Previous => status.generation > status.start,
             Undo => !status.edited_at.is_empty(),
             Redo => status.can_redo,
-            Save => !self.is_saving,
+            Save | WholePicture => !self.is_saving,
+            Screenshot => self.is_drawn,
+            Record => !status.is_a_recording,
+            SaveRecording => self.recording.is_some(),
+            EnterChild => self.answer.as_ref().is_some_and(|it| it.report.child.is_some()),
+            SaveOffer => self.answer.as_ref().is_some_and(|it| it.report.file.is_some()),
+            LeaveChild => status.is_a_child,
             Take(Tool::Draw | Tool::Select) | SelectAll | Paste => status.is_drawable,
             Cut | Copy | Delete | Fill => self.selection.is_some(),
             Turn | Mirror | Flip => self.in_hand.is_some(),
@@ -304,6 +353,15 @@ impl App {
             Open => self.wishes.file = Some(Purpose::Open),
             Save => self.wishes.file = Some(Purpose::Save(None)),
             Screenshot => self.wishes.file = Some(Purpose::Screenshot(self.view())),
+            WholePicture => self.wishes.file = Some(Purpose::WholePicture),
+            Record => self.record_or_stop(),
+            SaveRecording => self.wishes.file = Some(Purpose::Recording(None)),
+            EnterChild => self.visit_the_child(),
+            LeaveChild => self.intend(Intent::Leave),
+            SaveOffer => {
+                let offer = self.answer.as_ref().and_then(|it| it.report.file.clone());
+                self.wishes.file = offer.map(|(words, file)| Purpose::Offer(words, file));
+            }
             Quit => self.intend(Intent::Quit),
 
             ZoomIn => self.zoom(1, self.camera.middle()),
@@ -318,6 +376,18 @@ impl App {
                 if self.keeps_fitting {
                     self.obey(Fit, false);
                 }
+            }
+            Recentre => self.camera.centre(&self.status.bounds),
+            NextMode(layer) => {
+                if let Some((name, mode)) = self.next_mode(layer) {
+                    self.tell(format!("{}: {mode}", label(name)));
+                    self.set_parameter(name, &mode);
+                }
+            }
+            Pictures => {
+                (self.is_drawn, self.picture, self.picture_is_new) =
+                    (!self.is_drawn, Picture::default(), true);
+                self.runner.set_drawn(self.is_drawn);
             }
             FullScreen => self.wishes.full_screen ^= true,
             Panel => self.has_panel ^= true,
@@ -337,6 +407,7 @@ impl App {
     pub fn go(&mut self, way: Move, is_repeat: bool) {
         self.end_drag();
         self.runner.set_playing(false);
+        self.outdate_the_answer();
         if is_repeat {
             self.runner.send_unless_waiting(Request::Go(way))
         } else {
@@ -350,8 +421,11 @@ impl App {
     }
 
     pub fn set_parameter(&mut self, name: &str, value: &str) {
-        if self.may_edit() {
-            self.runner.send(Request::Edit(Edit::Set { name: name.into(), value: value.into() }));
+        let edit = Edit::Set { name: name.into(), value: value.into() };
+        if self.status.parameters.iter().any(|it| it.name == name && it.effect == Effect::View) {
+            self.runner.send(Request::Look(edit));
+        } else if self.may_edit() {
+            self.runner.send(Request::Edit(edit));
         }
     }
 
@@ -361,6 +435,7 @@ impl App {
             self.runner.cancel();
         } else if self.in_hand.take().is_none()
             && self.notice.take_if(|it| it.ends.is_none()).is_none()
+            && self.answer.take().is_none()
         {
             self.selection = None;
         }

@@ -2,7 +2,7 @@
 
 use egui::PointerButton;
 use warplife_engine::{Region, Stamp};
-use warplife_worlds::{Edit, Settings};
+use warplife_worlds::{Edit, Settings, Trigger};
 
 use super::App;
 use crate::camera::{Cell, Zoom};
@@ -12,11 +12,15 @@ use crate::stroke;
 
 /// From farther away, a stroke would be far thinner than the hand that draws it.
 const HALVINGS_TO_DRAW_AT: i32 = 6;
+/// A hand slips this far without meaning to drag.
+const PIXELS_OF_A_CLICK: u64 = 3;
 
 /// A button is down.
 pub struct Drag {
     button: PointerButton,
     pub grip: Grip,
+    /// Where it was pressed, for as long as the pointer has stayed near that.
+    click: Option<[i64; 2]>,
 }
 
 pub enum Grip {
@@ -62,13 +66,15 @@ impl App {
             }
             _ => return,
         };
-        self.drag = Some(Drag { button, grip });
+        self.drag = Some(Drag { button, grip, click: Some(at) });
     }
 
     pub fn move_pointer(&mut self, to: [i64; 2]) {
         let (Some(mut drag), cell) = (self.drag.take(), self.camera.cell_at(to)) else { return };
+        drag.click
+            .take_if(|at| at[0].abs_diff(to[0]).max(at[1].abs_diff(to[1])) > PIXELS_OF_A_CLICK);
         match &mut drag.grip {
-            Grip::View(last) if *last != to => {
+            Grip::View(last) if *last != to && drag.click.is_none() => {
                 let [x, y] = std::mem::replace(last, to);
                 self.pan([x - to[0], y - to[1]]);
             }
@@ -84,8 +90,12 @@ impl App {
     }
 
     pub fn release(&mut self, button: PointerButton) {
-        if self.drag.as_ref().is_some_and(|drag| drag.button == button) {
-            self.end_drag();
+        let Some(drag) = self.drag.as_ref().filter(|drag| drag.button == button) else { return };
+        let click =
+            drag.click.filter(|_| (button, self.tool) == (PointerButton::Primary, Tool::Pan));
+        self.end_drag();
+        if let Some(action) = self.action_for(Trigger::Click).filter(|_| click.is_some()) {
+            self.ask(action, click);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use num_traits::Euclid;
+use num_traits::{Euclid, ToPrimitive};
 use warplife_engine::{BigInt, BigUint};
 
 use super::zoom::{PARTS_PER_CELL, Zoom};
@@ -68,6 +68,12 @@ impl Axis {
             Some(lap) => pixel.div_rem_euclid(&lap),
             None => (BigInt::ZERO, pixel),
         }
+    }
+
+    pub fn point_at(&self, pixel: i64, zoom: Zoom) -> f64 {
+        let (_, pixel) = self.unrolled(self.first_pixel(zoom) + pixel, zoom);
+        let parts = pixel * zoom.parts_per_pixel() + &self.origin * PARTS_PER_CELL;
+        parts.to_f64().unwrap_or(f64::MAX) / PARTS_PER_CELL as f64
     }
 
     /// Where each pixel of the view begins, within its lap.

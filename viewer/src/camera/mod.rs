@@ -9,7 +9,7 @@ pub(crate) use axis::Axis;
 use num_traits::{Euclid, ToPrimitive};
 use warplife_engine::raster::Viewport;
 use warplife_engine::{BigInt, BigUint, Region, Topology};
-use warplife_worlds::World;
+use warplife_worlds::{Point, World};
 pub use zoom::Zoom;
 pub(crate) use zoom::{PARTS_PER_CELL, parts_per_pixel};
 
@@ -23,13 +23,17 @@ pub(crate) type Cell = (BigInt, BigInt);
 pub struct Space {
     origin: Cell,
     pub(crate) grid: Topology,
-    pub(crate) has_cells: bool,
+    pub(crate) has_grid_lines: bool,
 }
 
 impl Space {
     /// It stays the same throughout a run.
     pub fn of(world: &dyn World) -> Self {
-        Self { origin: world.origin(), grid: world.topology(), has_cells: world.is_a_grid() }
+        Self {
+            origin: world.origin(),
+            grid: world.topology(),
+            has_grid_lines: world.has_grid_lines(),
+        }
     }
 
     pub(crate) fn is_bounded(&self) -> bool {
@@ -108,6 +112,10 @@ impl Camera {
     /// Shows all of `region`, as large as it can be.
     pub fn fit(&mut self, region: &Region) {
         self.zoom = self.zoom_to_fit(region);
+        self.centre(region);
+    }
+
+    pub(crate) fn centre(&mut self, region: &Region) {
         let sides = [(&region.left, &region.width), (&region.top, &region.height)];
         for (axis, (first, len)) in self.axes.iter_mut().zip(sides) {
             axis.centre = axis.position_of(first) + BigInt::from(len * (PARTS_PER_CELL / 2));
@@ -139,6 +147,11 @@ impl Camera {
     /// The first cell under a pixel. On a torus it is not wrapped.
     pub(crate) fn cell_at(&self, [x, y]: [i64; 2]) -> Cell {
         (self.axes[0].cell_at(x, self.zoom), self.axes[1].cell_at(y, self.zoom))
+    }
+
+    /// The start of a pixel, within the first lap of a torus.
+    pub(crate) fn point_at(&self, pixel: [i64; 2]) -> Point {
+        [0, 1].map(|i| self.axes[i].point_at(pixel[i], self.zoom))
     }
 
     pub(crate) fn wrapped(&self, (x, y): &Cell) -> Cell {

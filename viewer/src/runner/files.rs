@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
+use warplife_engine::raster::{Scale, Viewport};
 use warplife_engine::{
-    Control, Engine, Error as EngineError, Format, InvalidValue, OutputFile, Topology,
+    Bytes, Control, Engine, Error as EngineError, Format, InvalidValue, OutputFile, Topology,
 };
 use warplife_worlds::{
-    Effect, Error, Grids, History, Input, Result, Settings, World, is_save_name, write_save,
+    Effect, Error, Grids, History, Input, Result, Settings, World, is_save_name, write_png,
+    write_save,
 };
 
 use super::shared::{Kind, Work};
@@ -19,10 +21,25 @@ use super::worker::Worker;
 use super::{Event, Source};
 use crate::words::{fault, file_name};
 
+/// Of a picture of the whole world, in pixels.
+const LONGEST_SIDE: u32 = 4096;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Contents {
+    World,
+    Picture,
+}
+
 impl Worker {
     /// The present world stays until the new one is whole.
     pub(super) fn replace(&mut self, source: Source) -> Result<()> {
-        let work = match &source {
+        let history = self.open(&source, self.history.memory_limit())?;
+        self.take_in(history, source);
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, source: &Source, limit: Bytes) -> Result<History> {
+        let work = match source {
             Source::File(path) => {
                 let len = path.metadata().ok().map(|file| file.len() as f64);
                 Work::new(Kind::File, format!("Opening {}", file_name(path)), len)
@@ -31,25 +48,35 @@ impl Worker {
         };
         let control = work.control.clone();
         self.shared.lock().work = Some(work);
-        let made = self.make(&source, &control);
+        let made = self.make(source, limit, &control);
         self.shared.lock().work = None;
         if control.is_cancelled() {
             return Err(EngineError::Cancelled.into());
         }
-        self.history = made?;
+        made
+    }
+
+    /// Returns the history that was there.
+    pub(super) fn take_in(&mut self, history: History, source: Source) -> History {
+        let old = self.swap(history);
         let remarks = Event::about_the_file(self.history.world());
         self.shared.change(|state| {
             state.events.extend(remarks);
             // What was drawn meanwhile was meant for other cells.
             state.requests.retain(|request| !request.is_drawing() || source.is_like_the_last());
-            state.is_playing &= matches!(source, Source::Random(_) | Source::Kind(_));
+            state.is_playing &=
+                matches!(source, Source::Random(_) | Source::Kind(_) | Source::Child(_));
         });
-        (self.run, self.source) = (self.run + 1, Some(source));
-        Ok(())
+        self.latest_run += 1;
+        (self.run, self.source) = (self.latest_run, Some(source));
+        old
     }
 
-    fn make(&mut self, source: &Source, control: &Control) -> Result<History> {
-        let (kind, limit) = (self.history.world().kind(), self.history.memory_limit());
+    fn make(&mut self, source: &Source, limit: Bytes, control: &Control) -> Result<History> {
+        let present = self.history.world().kind();
+        let owner =
+            if let Source::File(path) = source { self.registry.owner_of(path) } else { None };
+        let kind = owner.unwrap_or(present);
         let like_the_present = |world: &dyn World| {
             let mut settings = world.settings();
             settings.options.memory = limit;
@@ -82,7 +109,11 @@ impl Worker {
                 kind.create(fresh)?
             }
             (None, Source::File(path)) => {
-                fresh.parameters = self.parameters_but(parameter);
+                // A file of a world's own brings all that it needs.
+                match owner {
+                    Some(_) => fresh.options.engine = Engine::Auto,
+                    None => fresh.parameters = self.parameters_but(parameter),
+                }
                 fresh.parameters.push((parameter.into(), path.display().to_string()));
                 kind.create(fresh)?
             }
@@ -104,6 +135,7 @@ impl Worker {
                     made => made?,
                 }
             }
+            (None, Source::Child(child)) => child.create(&fresh.options)?,
             (None, Source::Empty) => {
                 alike.is_empty = true;
                 kind.create(alike)?
@@ -112,15 +144,16 @@ impl Worker {
         History::new(world, self.history.depth())
     }
 
-    /// Those that decide the future, for a world that begins otherwise.
+    /// Those that decide the future and the looks, for a world that begins otherwise.
     fn parameters_but(&self, name: &str) -> Vec<(String, String)> {
         let all = self.history.world().parameters().into_iter();
-        let kept = all.filter(|it| it.effect == Effect::Future && it.name != name);
+        let kept =
+            all.filter(|it| matches!(it.effect, Effect::Future | Effect::View) && it.name != name);
         kept.map(|it| (it.name.into(), it.value)).collect()
     }
 
     /// Writes a copy of the world on another thread.
-    pub(super) fn save(&mut self, path: PathBuf) {
+    pub(super) fn save(&mut self, path: PathBuf, contents: Contents) {
         let world = self.history.world();
         let total = is_save_name(&path).then(|| world.snapshot().memory().0 as f64);
         let work = Work::new(Kind::File, format!("Saving {}", file_name(&path)), total);
@@ -132,7 +165,9 @@ impl Worker {
         });
 
         thread::spawn(move || {
+            let write = if contents == Contents::Picture { write_a_picture } else { write };
             let event = match catch_unwind(AssertUnwindSafe(|| write(&*world, &path, &control))) {
+                Ok(Ok(())) if contents == Contents::Picture => Event::PictureSaved(path),
                 Ok(Ok(())) => Event::Saved { path, run, drawing },
                 Ok(Err(_)) if control.is_cancelled() => {
                     Event::NotSaved(format!("{} was not saved", file_name(&path)))
@@ -172,6 +207,14 @@ fn write(world: &dyn World, path: &Path, control: &Control) -> Result<()> {
             Some(format) => world.write_pattern(format, out),
             None => write_save(world, out),
         }
+    })?)
+}
+
+fn write_a_picture(world: &dyn World, path: &Path, control: &Control) -> Result<()> {
+    let scale = Scale::at_most(world.pixels_per_cell(), &world.bounds(), LONGEST_SIDE);
+    let viewport = Viewport::new(world.bounds(), scale)?;
+    Ok(OutputFile::create(path)?.write(|out| {
+        write_png(world, &viewport, &mut Watched { inner: out, control: control.clone() })
     })?)
 }
 

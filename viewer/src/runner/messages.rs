@@ -1,11 +1,15 @@
 //! What the window and the world's thread say to each other.
 
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use warplife_engine::{BigUint, Bytes, Density, Generations, Region, Size, Stamp, Topology};
-use warplife_worlds::{Edit, Figure, Move, Parameter, World, WorldKind};
+use warplife_worlds::{
+    Child, Edit, Figure, Move, Parameter, Point, Recording, Report, Swatch, World, WorldKind,
+};
 
+use super::timing::Timing;
 use crate::camera::{Cell, Space};
 
 /// Requests are carried out in order.
@@ -25,18 +29,74 @@ pub(crate) enum Request {
     },
     SetDepth(usize),
     Save(PathBuf),
+    /// Of the whole world.
+    SavePicture(PathBuf),
     Replace(Source),
+    /// The present world waits for [`Request::Leave`].
+    Enter(Source),
+    Leave,
+    /// Sets a layer's mode.
+    Look(Edit),
+    Ask(Question),
+    Record,
+    StopRecording,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub action: &'static str,
+    pub point: Option<Point>,
+}
+
+/// A recording that has ended.
+#[derive(Clone, Debug)]
+pub(crate) struct Tape(Arc<Recording>);
+
+impl From<Recording> for Tape {
+    fn from(recording: Recording) -> Self {
+        Self(recording.into())
+    }
+}
+
+impl Deref for Tape {
+    type Target = Recording;
+
+    fn deref(&self) -> &Recording {
+        &self.0
+    }
+}
+
+impl PartialEq for Tape {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Request {
     /// Whether it makes the moves before it pointless.
     pub fn overrides_moves(&self) -> bool {
-        matches!(self, Self::Go(Move::To(_) | Move::Reset) | Self::Replace(_))
+        matches!(self, Self::Go(Move::To(_) | Move::Reset)) || self.changes_the_world()
+    }
+
+    /// Whether another world is shown after it.
+    pub fn changes_the_world(&self) -> bool {
+        matches!(self, Self::Replace(_) | Self::Enter(_) | Self::Leave)
     }
 
     /// Whether it can be done in the middle of a long move, which then goes on.
     pub fn is_an_aside(&self) -> bool {
-        matches!(self, Self::Save(_) | Self::SetDepth(_) | Self::Copy { then_clear: false, .. })
+        use Request::*;
+        matches!(
+            self,
+            Save(_)
+                | SavePicture(_)
+                | SetDepth(_)
+                | Copy { then_clear: false, .. }
+                | Look(_)
+                | Ask(_)
+                | Record
+                | StopRecording
+        )
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -69,6 +129,8 @@ pub(crate) enum Source {
     Kind(&'static str),
     /// The present grid and parameters, with nothing on it.
     Empty,
+    /// What a report has offered.
+    Child(Child),
 }
 
 impl Source {
@@ -98,7 +160,16 @@ pub(crate) enum Event {
         run: u64,
         drawing: Option<u64>,
     },
+    PictureSaved(PathBuf),
     NotSaved(String),
+    Answered {
+        question: Question,
+        generation: Generations,
+        report: Box<Report>,
+    },
+    Recorded(Tape),
+    /// A recording has been played to its end.
+    Ended,
     /// A request could not be carried out, and nothing has changed.
     Refused {
         request: Request,
@@ -122,11 +193,19 @@ pub(crate) type Sample = (Generations, Arc<[f64]>);
 /// The world as it was when the latest picture was drawn.
 #[derive(Clone)]
 pub struct Status {
-    /// Counts the worlds that have been shown.
+    /// Tells apart the worlds that have been shown.
     pub(crate) run: u64,
     /// What made this one, unless it was the first.
     pub(crate) source: Option<Source>,
     pub(crate) kind: WorldKind,
+    /// Whether its parent is waiting.
+    pub(crate) is_a_child: bool,
+    pub(crate) is_a_recording: bool,
+    /// The start of the recording that is being made.
+    pub(crate) recording_since: Option<Generations>,
+    pub(crate) legend: Vec<Swatch>,
+    pub(crate) counts_updates: bool,
+    pub(crate) timing: Timing,
     pub(crate) soup: Soup,
     pub(crate) is_drawable: bool,
     pub(crate) brush: u32,

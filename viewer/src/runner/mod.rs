@@ -7,6 +7,8 @@ mod report;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod timing;
+mod visits;
 mod worker;
 
 use std::sync::Arc;
@@ -14,14 +16,14 @@ use std::thread;
 use std::time::Duration;
 
 pub use messages::Status;
-pub(crate) use messages::{Event, Ink, Progress, Request, Sample, Soup, Source};
+pub(crate) use messages::{Event, Ink, Progress, Question, Request, Sample, Soup, Source, Tape};
 use shared::{Kind, Shared, Work};
 use warplife_worlds::{History, Registry};
 use worker::Worker;
 
 use crate::camera::Camera;
 use crate::picture::Picture;
-use crate::speed::Speed;
+use crate::speed::{FrameRate, Speed};
 
 /// Work that is shorter than this shows no progress, and is not interrupted for a picture.
 const A_MOMENT: Duration = Duration::from_millis(400);
@@ -83,6 +85,15 @@ impl Runner {
             state.speed = speed;
             state.end_play_step();
         });
+    }
+
+    pub(crate) fn set_frame_rate(&self, frame_rate: FrameRate) {
+        self.0.change(|state| state.frame_rate = frame_rate);
+    }
+
+    /// Without pictures, it publishes only the status.
+    pub(crate) fn set_drawn(&self, is_drawn: bool) {
+        self.0.change(|state| (state.is_unseen, state.camera_is_new) = (!is_drawn, true));
     }
 
     /// Keeps a running world still, as for a stroke of the mouse.

@@ -40,6 +40,12 @@ impl Worker {
             run: self.run,
             source: self.source.clone(),
             kind: world.kind(),
+            is_a_child: self.parent.is_some(),
+            is_a_recording: world.recorded_until().is_some(),
+            recording_since: history.recording_since().cloned(),
+            legend: world.legend(),
+            counts_updates: world.updates().is_some(),
+            timing: self.timing,
             soup: Soup {
                 topology: settings.topology,
                 patch: settings.patch,

@@ -9,7 +9,7 @@ use warplife_engine::{Bytes, Control};
 use super::{Event, Progress, Request, Status};
 use crate::camera::Camera;
 use crate::picture::Picture;
-use crate::speed::Speed;
+use crate::speed::{FrameRate, Speed};
 use crate::words::whole;
 
 pub(super) struct Shared {
@@ -26,6 +26,9 @@ pub(super) struct State {
     pub is_playing: bool,
     pub is_held: bool,
     pub speed: Speed,
+    pub frame_rate: FrameRate,
+    /// Whether drawing is off.
+    pub is_unseen: bool,
     pub must_end: bool,
 
     /// From taking a request until its result is published.
@@ -121,7 +124,8 @@ impl State {
 
     /// Gives up the work under way, and all that waits for it but edits and saves.
     pub fn cancel(&mut self) {
-        self.requests.retain(|request| !matches!(request, Request::Go(_) | Request::Replace(_)));
+        self.requests
+            .retain(|request| !matches!(request, Request::Go(_)) && !request.changes_the_world());
         self.work.iter_mut().for_each(Work::abandon);
     }
 }

@@ -7,8 +7,11 @@ use std::time::{Duration, Instant};
 use warplife_engine::{Control, Error as EngineError, Generations};
 use warplife_worlds::{Edit, Error, History, Move, Registry, Result};
 
+use super::files::Contents;
 use super::report::Plot;
 use super::shared::{Kind, Shared, State, Work};
+use super::timing::Timing;
+use super::visits::Parent;
 use super::{Event, Ink, Request, Source};
 use crate::camera::Space;
 use crate::speed::{Pace, Speed};
@@ -22,6 +25,9 @@ pub(super) struct Worker {
     pub registry: Registry,
     pub shared: Arc<Shared>,
     pub run: u64,
+    pub latest_run: u64,
+    pub parent: Option<Parent>,
+    pub timing: Timing,
     pub source: Option<Source>,
     pub pace: Pace,
     pub plot: Plot,
@@ -52,6 +58,9 @@ impl Worker {
             registry,
             shared,
             run: 0,
+            latest_run: 0,
+            parent: None,
+            timing: Timing::default(),
             source: None,
             pace: Pace::new(),
             plot: Plot::default(),
@@ -123,6 +132,12 @@ impl Worker {
             } else if !is_still && let Some(control) = self.resume(&mut state) {
                 return Some(Job::Resume(control));
             }
+            self.pace.frame_rate = state.frame_rate;
+            if state.is_playing && self.is_at_the_end() {
+                (state.is_playing, self.has_news) = (false, true);
+                state.events.push(Event::Ended);
+                return Some(Job::Publish);
+            }
             let plays = state.is_playing && !state.is_held && !is_still;
             let wait = self
                 .due
@@ -141,6 +156,17 @@ impl Worker {
         None
     }
 
+    fn is_at_the_end(&self) -> bool {
+        let world = self.history.world();
+        world.recorded_until().is_some_and(|end| world.generation() >= end)
+    }
+
+    /// Forgets what it has measured of the world.
+    pub fn begin_afresh(&mut self) {
+        (self.pace, self.plot, self.draws_well) = (Pace::new(), Plot::default(), true);
+        self.timing = Timing::default();
+    }
+
     fn resume(&self, state: &mut State) -> Option<Control> {
         let work = state.work.as_mut()?;
         (work.control, work.resumed) = (Control::new(), Instant::now());
@@ -157,10 +183,14 @@ impl Worker {
                 let outcome = self.serve(request.clone());
                 if is_ahead
                     && drawing != self.history.drawing()
-                    && !matches!(request, Request::Go(_) | Request::Replace(_))
+                    && !matches!(request, Request::Go(_))
+                    && !request.changes_the_world()
                 {
                     let warning = "a new future begins here, without what was drawn later".into();
                     self.shared.publish(|state| state.events.push(Event::Warning(warning)));
+                }
+                if self.history.recording_since().is_none() {
+                    self.hand_over_the_recording();
                 }
                 if let Err(error) = outcome {
                     let why = error.to_string();
@@ -182,7 +212,7 @@ impl Worker {
     fn serve(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Go(way) => self.aim(way).inspect_err(|_| self.shared.lock().work = None),
-            Request::Edit(edit) => self.history.edit(edit, false),
+            Request::Edit(edit) | Request::Look(edit) => self.history.edit(edit, false),
             Request::Stroke { stamp, corner, ink } => {
                 self.stroke_is_alive = match &ink {
                     Some(Ink::Opposite(cell)) => !self.history.world().is_alive(cell),
@@ -199,12 +229,30 @@ impl Worker {
             }
             Request::SetDepth(depth) => self.history.set_depth(depth),
             Request::Save(path) => {
-                self.save(path);
+                self.save(path, Contents::World);
                 Ok(())
             }
-            Request::Replace(source) => {
-                self.replace(source)?;
-                (self.pace, self.plot, self.draws_well) = (Pace::new(), Plot::default(), true);
+            Request::SavePicture(path) => {
+                self.save(path, Contents::Picture);
+                Ok(())
+            }
+            Request::Replace(source) => self.replace(source),
+            Request::Enter(source) => self.enter(source),
+            Request::Leave => {
+                self.leave();
+                Ok(())
+            }
+            Request::Ask(question) => {
+                let world = self.history.world();
+                let report = world.ask(question.action, question.point)?.into();
+                let event = Event::Answered { question, generation: world.generation(), report };
+                self.shared.publish(|state| state.events.push(event));
+                Ok(())
+            }
+            Request::Record if self.history.recording_since().is_some() => Ok(()),
+            Request::Record => self.history.record(),
+            Request::StopRecording => {
+                self.hand_over_the_recording();
                 Ok(())
             }
         }
@@ -240,8 +288,12 @@ impl Worker {
     }
 
     fn advance(&mut self, control: &Control) -> Result<()> {
-        let start = Instant::now();
+        let (start, world) = (Instant::now(), self.history.world());
+        let (generation, updates) = (world.generation(), world.updates());
         let outcome = self.history.resume(control);
+        let world = self.history.world();
+        let updates = world.updates().zip(updates).map(|(now, before)| now.wrapping_sub(before));
+        self.timing.advanced(distance(&generation, &world.generation()), updates, start.elapsed());
         self.has_news = true;
         if outcome.as_ref().is_err_and(|error| error.is_cancelled()) {
             self.flat_out = None;
@@ -256,11 +308,18 @@ impl Worker {
         let (camera, mut picture) = {
             let mut state = self.shared.lock();
             state.camera_is_new = false;
-            (state.camera.clone(), state.spare.take().unwrap_or_default())
+            (
+                state.camera.clone().filter(|_| !state.is_unseen),
+                state.spare.take().unwrap_or_default(),
+            )
         };
         let world = self.history.world();
         let camera = camera.filter(|camera| self.draws_well && camera.space == Space::of(world));
-        camera.iter().try_for_each(|camera| picture.draw(world, camera))?;
+        if let Some(camera) = &camera {
+            let start = Instant::now();
+            picture.draw(world, camera)?;
+            self.timing.drew(start.elapsed());
+        }
         let status = std::mem::take(&mut self.has_news).then(|| self.status());
         self.published = Instant::now();
         self.shared.publish(|state| {

@@ -61,6 +61,9 @@ pub fn show(app: &mut App, ui: &mut Ui) -> Rect {
     if let Some(selection) = &app.selection {
         outline_with_copies(app, ui, &place, selection);
     }
+    if let Some(place_of_the_report) = app.answer.as_ref().and_then(|it| it.report.place.as_ref()) {
+        outline_with_copies(app, ui, &place, place_of_the_report);
+    }
     let pointer = app.pointer.unwrap_or(app.camera.middle());
     if let Some((region, stamp)) = app.place_in_hand(pointer).zip(app.in_hand.as_ref()) {
         show_in_hand(app, ui, &place, &region, stamp);

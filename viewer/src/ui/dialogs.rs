@@ -1,12 +1,16 @@
 //! What takes over the window until it is answered.
 
 use egui::{Button, Context, Frame, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
+use warplife_worlds::{Action, Trigger};
 
 use super::theme;
 use super::widgets::{heading, is_entered, keys_of, problem, quiet, text_field};
 use crate::app::{App, Dialog, Intent, Purpose};
 use crate::commands::{Binding, GROUPS, MOUSE};
 use crate::words::{count, label};
+
+const SAVE_OR_DISCARD: [(&str, Option<Key>); 3] =
+    [("Save… (Enter)", Some(Key::Enter)), ("Discard (D)", Some(Key::D)), ("Cancel (Esc)", None)];
 
 pub fn show(app: &mut App, context: &Context) {
     let Some(dialog) = &app.dialog else { return };
@@ -18,6 +22,7 @@ pub fn show(app: &mut App, context: &Context) {
         ui.set_width((room.x - 60.0).clamp(100.0, if is_help { 1040.0 } else { 420.0 }));
         match app.dialog.take() {
             Some(Dialog::Unsaved(intent)) => unsaved(app, ui, intent),
+            Some(Dialog::UnsavedRecording(intent)) => unsaved_recording(app, ui, intent),
             Some(Dialog::Failed(why)) => failed(app, ui, why),
             Some(Dialog::Help) => help(app, ui, room.y - 130.0),
             other => {
@@ -58,24 +63,35 @@ fn unsaved(app: &mut App, ui: &mut Ui, intent: Intent) {
     ui.heading("Save your drawing?");
     ui.label(match intent {
         Intent::Quit => "It is not saved, and quitting would lose it.",
-        Intent::Replace(_) => "It is not saved, and the new world would replace it.",
+        Intent::Leave => "It is not saved, and returning would lose it.",
+        _ => "It is not saved, and the new world would replace it.",
     });
     if app.status.drawing_is_ahead {
         let hint = "Some of it lies later in the run. A file holds only the generation that is shown, so first go forwards, or redo.";
         ui.label(RichText::new(hint).color(theme::MARK));
     }
-    match answer(
-        ui,
-        &[
-            ("Save… (Enter)", Some(Key::Enter)),
-            ("Discard (D)", Some(Key::D)),
-            ("Cancel (Esc)", None),
-        ],
-    ) {
+    match answer(ui, &SAVE_OR_DISCARD) {
         Some(0) => app.wishes.file = Some(Purpose::Save(Some(intent))),
         Some(1) => app.carry_out(intent),
         Some(_) => {}
         None => app.dialog = Some(Dialog::Unsaved(intent)),
+    }
+}
+
+fn unsaved_recording(app: &mut App, ui: &mut Ui, intent: Intent) {
+    ui.heading("Save your recording?");
+    ui.label(match intent {
+        Intent::Quit => "It is not saved, and quitting would lose it.",
+        _ => "It is not saved, and the new one would replace it.",
+    });
+    match answer(ui, &SAVE_OR_DISCARD) {
+        Some(0) => app.wishes.file = Some(Purpose::Recording(Some(intent))),
+        Some(1) => {
+            app.recording = None;
+            app.intend(intent);
+        }
+        Some(_) => {}
+        None => app.dialog = Some(Dialog::UnsavedRecording(intent)),
     }
 }
 
@@ -96,7 +112,8 @@ fn failed(app: &mut App, ui: &mut Ui, why: String) {
 fn file_name(app: &mut App, ui: &mut Ui) {
     let Some(Dialog::FileName { purpose, field, .. }) = &mut app.dialog else { return };
     ui.heading(purpose.title());
-    let kinds = purpose.kinds().iter().flat_map(|kind| kind.1).filter(|ending| **ending != "*");
+    let kinds =
+        purpose.kinds(&app.kinds).into_iter().flat_map(|kind| kind.1).filter(|&it| it != "*");
     let endings: Vec<_> = kinds.map(|ending| format!(".{ending}")).collect();
     ui.label(quiet(format!("The name of the file: {}", endings.join(", "))));
     // A dialog is first laid out unseen, where no field can take the focus.
@@ -118,6 +135,13 @@ fn help(app: &mut App, ui: &mut Ui, height: f32) {
         sections.push((title, bindings.iter().map(row).collect()));
     }
     sections.insert(3, ("Mouse", MOUSE.map(|(what, how)| (what.into(), how.into())).into()));
+    let (world, row) = (app.status.kind, |action: &Action| match action.trigger {
+        Trigger::Key(key) => (action.label.into(), key.into()),
+        _ => (action.label.into(), "Click, with Pan".into()),
+    });
+    if !world.actions().is_empty() {
+        sections.insert(0, (world.name(), world.actions().iter().map(row).collect()));
+    }
 
     ui.heading("Keys and mouse");
     ScrollArea::vertical()
@@ -126,9 +150,14 @@ fn help(app: &mut App, ui: &mut Ui, height: f32) {
         .show(ui, |ui| {
             let columns = ((ui.available_width() / 320.0) as usize).clamp(1, 3);
             ui.columns(columns, |columns| {
-                let per_column = sections.len().div_ceil(columns.len());
-                for (ui, sections) in columns.iter_mut().zip(sections.chunks(per_column)) {
-                    sections.iter().for_each(|(title, rows)| section(ui, title, rows));
+                // Each section goes to the column that its middle row would be in.
+                let height = |rows: &[_]| rows.len() + 1;
+                let (all, mut above): (usize, _) =
+                    (sections.iter().map(|it| height(&it.1)).sum(), 0);
+                for (title, rows) in &sections {
+                    let column = (above + height(rows) / 2) * columns.len() / all;
+                    section(&mut columns[column], title, rows);
+                    above += height(rows);
                 }
             });
         });

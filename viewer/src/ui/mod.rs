@@ -2,9 +2,11 @@
 
 mod canvas;
 mod dialogs;
+mod figures;
 mod overlays;
 mod panel;
 mod plot;
+mod report;
 mod rows;
 mod status;
 pub mod theme;
@@ -34,6 +36,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     let view = CentralPanel::no_frame().show(ui, |ui| canvas::show(app, ui)).inner;
     ui.ctx().data_mut(|data| data.insert_temp(Id::new(VIEW), view));
+    report::show(app, ui.ctx(), view);
     overlays::show(app, ui.ctx(), view);
     dialogs::show(app, ui.ctx());
 }

@@ -1,10 +1,12 @@
-//! What floats over the world for a while: the buttons for a selection, progress, and notices.
+//! What floats over the world for a while: buttons for what is under way, progress, and notices.
 
-use egui::{Align2, Area, Context, Frame, Id, Label, Order, ProgressBar, Rect, RichText, Ui, vec2};
+use egui::{
+    Align2, Area, Button, Context, Frame, Id, Label, Order, ProgressBar, Rect, RichText, Ui, vec2,
+};
 use egui_phosphor::regular as icon;
 
 use super::theme;
-use super::widgets::{labelled_button, quiet, toggle};
+use super::widgets::{command_button, labelled_button, quiet, toggle};
 use crate::app::App;
 use crate::commands::Command::*;
 use crate::runner::Progress;
@@ -39,6 +41,17 @@ pub fn show(app: &mut App, context: &Context, view: Rect) {
         });
     }
 
+    if !app.is_drawn {
+        float(context, "unseen", view, Align2::CENTER_CENTER, |ui| {
+            toggle(app, ui, Pictures, "Drawing is off. Turn it on", false)
+        });
+    }
+    if app.status.is_a_child || app.status.recording_since.is_some() || app.recording.is_some() {
+        float(context, "modes", view.shrink2(vec2(10.0, 0.0)), Align2::RIGHT_TOP, |ui| {
+            modes(app, ui)
+        });
+    }
+
     let (work, saving) = (app.runner.progress(), app.runner.saving());
     if work.is_some() || saving.is_some() || app.notice.is_some() {
         float(context, "news", view, Align2::CENTER_BOTTOM, |ui| {
@@ -49,6 +62,29 @@ pub fn show(app: &mut App, context: &Context, view: Rect) {
                 app.runner.cancel_saving();
             }
             notice(app, ui);
+        });
+    }
+}
+
+/// A visit and a recording each stay in sight until they are ended.
+fn modes(app: &mut App, ui: &mut Ui) {
+    if app.status.is_a_child {
+        toggle(app, ui, LeaveChild, "Return to the waiting world", false);
+    }
+    if let Some(start) = app.status.recording_since.clone() {
+        ui.horizontal(|ui| {
+            let text = format!("Recording since generation {}", count(start.as_biguint()));
+            ui.label(RichText::new(text).color(theme::PROBLEM));
+            command_button(app, ui, Record, Button::new((icon::STOP, "Stop")));
+        });
+    } else if let Some(tape) = app.recording.clone() {
+        ui.horizontal(|ui| {
+            let [start, end] = [tape.start(), tape.end()].map(|it| count(it.as_biguint()));
+            ui.label(format!("Recorded {start} to {end}"));
+            toggle(app, ui, SaveRecording, "Save…", false);
+            if ui.button((icon::TRASH, "Discard")).clicked() {
+                app.recording = None;
+            }
         });
     }
 }

@@ -1,15 +1,19 @@
 //! The settings at the side.
 
 use egui::{Button, ComboBox, Ui, vec2};
-use warplife_worlds::Grids;
+use warplife_worlds::{Grids, Trigger, Values};
 
-use super::plot;
+use super::figures;
 use super::rows::{LABEL_WIDTH, choice, field, parameters, row};
 use super::widgets::{heading, problem, toggle};
 use crate::app::{App, Fields};
 use crate::commands::Command;
 use crate::grids::SHAPES;
-use crate::words::label;
+
+type Section = (&'static str, fn(&mut App, &mut Ui));
+
+/// A world with more is watched by its figures, which must not be out of sight.
+const FEW_FIGURES: usize = 4;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     heading(ui, "World");
@@ -17,13 +21,17 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if let Some((name, value)) = parameters(&mut app.fields, ui, false) {
         app.set_parameter(name, &value);
     }
+    figures::legend(app, ui);
+    actions(app, ui);
 
-    heading(ui, "New world");
-    new_world(app, ui);
-
-    heading(ui, "Figures");
-    figures(app, ui);
-    plot::show(ui, &app.status.plot, &app.status.figures, app.plotted);
+    let mut sections: [Section; 2] = [("New world", new_world), ("Figures", figures::show)];
+    if app.status.figures.len() > FEW_FIGURES {
+        sections.reverse();
+    }
+    for (title, section) in sections {
+        heading(ui, title);
+        section(app, ui);
+    }
 
     heading(ui, "View and rewind");
     if field(
@@ -41,6 +49,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     );
     if field(ui, "History", &help, &mut app.fields.depth, "steps") {
         app.set_typed_depth();
+    }
+    let help = "The frames a second to aim at. With fewer, more time goes to advancing.";
+    if field(ui, "Frame rate", help, &mut app.fields.frame_rate, "a second") {
+        app.set_typed_frame_rate();
     }
 }
 
@@ -61,20 +73,15 @@ fn picker(app: &mut App, ui: &mut Ui) {
     list.inner.flatten().into_iter().for_each(|name| app.choose_world(name));
 }
 
-/// A click on one plots it.
-fn figures(app: &mut App, ui: &mut Ui) {
-    ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 20.0);
-        ui.spacing_mut().button_padding.y = 1.0;
-        for (index, figure) in app.status.figures.iter().enumerate() {
-            let button = Button::selectable(index == app.plotted, label(figure.name));
-            let button =
-                button.right_text(figure.to_string()).min_size(vec2(ui.available_width(), 0.0));
-            if ui.add(button).clicked() {
-                app.plotted = index;
+fn actions(app: &mut App, ui: &mut Ui) {
+    for &action in app.status.kind.actions() {
+        if let Trigger::Key(key) = action.trigger {
+            let button = Button::new(action.label).shortcut_text(key.to_string());
+            if ui.add(button.min_size(vec2(ui.available_width(), 0.0))).clicked() {
+                app.ask(action, None);
             }
         }
-    });
+    }
 }
 
 fn grid(fields: &mut Fields, ui: &mut Ui) {
@@ -117,7 +124,9 @@ fn new_world(app: &mut App, ui: &mut Ui) {
     is_entered |= parameters(fields, ui, true).is_some();
     problem(ui, &fields.soup_problem);
     let help = "The share of live cells, from 0 to 100%. Filling a selection uses it too.";
-    is_entered |= field(ui, "Alive", help, &mut fields.density, "percent");
+    if app.status.kind.parameters().iter().all(|it| it.values != Values::Density) {
+        is_entered |= field(ui, "Alive", help, &mut fields.density, "percent");
+    }
     is_entered |=
         field(ui, "Seed", "The same seed gives the same cells.", &mut fields.seed, "a fresh one");
     ui.horizontal(|ui| {

@@ -1,5 +1,6 @@
 //! The buttons along the top.
 
+use egui::containers::menu::MenuButton;
 use egui::{Button, ComboBox, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
 
@@ -38,7 +39,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn files(app: &mut App, ui: &mut Ui) {
-    [Open, Save, Screenshot].into_iter().for_each(|command| icon_button(app, ui, command));
+    [Open, Save].into_iter().for_each(|command| icon_button(app, ui, command));
+    icon_menu(
+        app,
+        ui,
+        icon::CAMERA,
+        "Pictures and recordings",
+        &[Screenshot, WholePicture, Record, SaveRecording],
+    );
 }
 
 fn running(app: &mut App, ui: &mut Ui) {
@@ -95,10 +103,27 @@ fn editing(app: &mut App, ui: &mut Ui) {
     });
 }
 
+fn icon_menu(app: &mut App, ui: &mut Ui, icon: &str, tip: &str, commands: &[Command]) {
+    let button = Button::new(RichText::new(icon).size(16.0));
+    let button = button.selected(commands.iter().any(|&command| is_on(app, command)));
+    let (button, _) = MenuButton::from_button(button)
+        .ui(ui, |ui| commands.iter().for_each(|&command| menu_item(app, ui, command)));
+    button.on_hover_text(tip);
+}
+
+fn is_on(app: &App, command: Command) -> bool {
+    match command {
+        Record => app.status.recording_since.is_some(),
+        KeepFitting => app.keeps_fitting,
+        Pictures => !app.is_drawn,
+        _ => false,
+    }
+}
+
 fn menu_item(app: &mut App, ui: &mut Ui, command: Command) {
     let binding = command.binding();
     let button = Button::new((binding.icon, binding.label)).shortcut_text(keys_of(command, ui));
-    if ui.add_enabled(app.can(command), button).clicked() {
+    if ui.add_enabled(app.can(command), button.selected(is_on(app, command))).clicked() {
         app.obey(command, false);
     }
 }
@@ -106,7 +131,7 @@ fn menu_item(app: &mut App, ui: &mut Ui, command: Command) {
 fn view(app: &mut App, ui: &mut Ui) {
     [ZoomOut, ZoomIn].into_iter().for_each(|command| icon_button(app, ui, command));
     toggle(app, ui, Fit, "Fit", false);
-    toggle(app, ui, KeepFitting, "", app.keeps_fitting);
+    icon_menu(app, ui, icon::CROSSHAIR, "More of the view", &[KeepFitting, Recentre, Pictures]);
 }
 
 fn window(app: &mut App, ui: &mut Ui) {

@@ -27,7 +27,7 @@ impl FileDialog {
         }
         let (open, start) = (Arc::new(()), Instant::now());
         self.open = Arc::downgrade(&open);
-        let answer = begin(&purpose, app.suggestion(&purpose), window);
+        let answer = begin(&purpose, app, window);
         let wait = move || {
             let _until_it_is_answered = open;
             (pollster::block_on(answer).map(PathBuf::from), start.elapsed())
@@ -43,14 +43,14 @@ impl FileDialog {
 /// Some systems want this on the main thread, though any thread may wait for it.
 fn begin(
     purpose: &Purpose,
-    suggestion: PathBuf,
+    app: &App,
     window: &Window,
 ) -> Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> {
     let mut dialog = AsyncFileDialog::new().set_title(purpose.title()).set_parent(window);
-    for (name, endings) in purpose.kinds() {
-        dialog = dialog.add_filter(*name, endings);
+    for (name, endings) in purpose.kinds(&app.kinds) {
+        dialog = dialog.add_filter(name, &endings);
     }
-    let suggestion = std::env::current_dir().unwrap_or_default().join(suggestion);
+    let suggestion = std::env::current_dir().unwrap_or_default().join(app.suggestion(purpose));
     if *purpose == Purpose::Open {
         return Box::pin(dialog.set_directory(suggestion).pick_file());
     }

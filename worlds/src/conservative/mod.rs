@@ -7,12 +7,11 @@ use std::sync::Arc;
 
 use torus::{Cell, Torus};
 use warplife_engine::Size;
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::shade_grid;
 
-use crate::palette::{self, Colour, Palette};
+use crate::palette::{self, Colour};
 use crate::relative::{self, Memory, Model, Row, Setup, Turn, cells_of, pack};
-use crate::{Figure, Parameter, Result, WorldKind};
+use crate::{Figure, Frame, Parameter, Result, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<Conservative>();
@@ -35,6 +34,7 @@ impl Model for Conservative {
     const PERCENT: f64 = 20.0;
     /// Each swap depends on the one before.
     const CELLS_PER_THREAD: u64 = u64::MAX;
+    const HAS_THREADS: bool = false;
 
     fn parameters() -> Vec<Parameter> {
         Vec::new()
@@ -105,17 +105,20 @@ impl Model for Conservative {
         ]
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
         let (width, cells) = (self.size().width() as usize, &self.0.cells[..]);
         if viewport.scale().halvings() > 0 {
             let coverage = shade_grid(viewport, self.size(), |xs, y| {
                 255 * cells[y * width..][xs].iter().filter(|cell| cell.is_alive()).count() as u64
             });
-            return Ok((coverage, palette::of_cells(viewport.scale())));
+            frame.set_indexed(coverage, palette::of_cells(viewport.scale()));
+            return Ok(());
         }
         let colour = |cell: Cell| 2 * u64::from(cell.is_alive()) + u64::from(cell.is_unstable());
         let colours =
             shade_grid(viewport, self.size(), |xs, y| colour(cells[y * width + xs.start]));
-        Ok((colours, std::array::from_fn(|index| COLOURS[index % COLOURS.len()])))
+        frame.set_indexed(colours, std::array::from_fn(|index| COLOURS[index % COLOURS.len()]));
+        Ok(())
     }
 }

@@ -21,16 +21,14 @@ use ahash::AHashMap;
 pub use compare::{Comparison, Difference};
 pub use edge_list::EdgeList;
 use layout::Layout;
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::{WireRead, WireWrite, impossible};
 use warplife_engine::{InvalidValue, Rule, Size, Topology};
 
 use crate::buffer::Buffer;
-use crate::palette::Palette;
 use crate::parameter::Parameters;
 pub use crate::relative::CountRule;
 use crate::relative::{self, Memory, Model, Row, Setup, Sowing, Turn, cells_of, is_set, pack};
-use crate::{Effect, Error, Fact, Grids, Parameter, Result, Values, WorldKind};
+use crate::{Effect, Error, Fact, Frame, Grids, Parameter, Result, Values, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<OnAGraph>();
@@ -214,8 +212,10 @@ impl Model for OnAGraph {
         self.alive.iter().map(|&alive| u64::from(alive)).sum()
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
-        Ok(self.picture(viewport))
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let (indices, palette) = self.picture(frame.viewport());
+        frame.set_indexed(indices, palette);
+        Ok(())
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -3,10 +3,8 @@
 use warplife_engine::{Bytes, Error as EngineError};
 
 use super::History;
+use super::keyframes::OLDER_SNAPSHOTS;
 use crate::{Error, Result, World};
-
-/// Beside the recent snapshots, there should be room for the start and a few between.
-const OLDER_SNAPSHOTS: u64 = 6;
 
 impl History {
     /// How many steps come back without replay, if there is room.

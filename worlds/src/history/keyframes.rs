@@ -8,7 +8,12 @@ use warplife_engine::{Bytes, Generations};
 use crate::{Error, Input, Result, Snapshot, World, write_save};
 
 /// Beyond the recent ones. More would shorten no replay by much.
-const MOST_OLDER: usize = 64;
+const MOST_OLDER: u64 = 64;
+/// Those are fewer if they would take more than this, down to [`OLDER_SNAPSHOTS`]. A large world
+/// would otherwise spend its first steps on filling gigabytes.
+const MEMORY_OF_THE_OLDER: u64 = 512 << 20;
+/// Beside the recent snapshots, there should be room for the start and a few between.
+pub(super) const OLDER_SNAPSHOTS: u64 = 6;
 
 /// A state of the run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,8 +89,7 @@ impl Keyframes {
                 let Input::Save(file) = Input::from_reader(file, "the start of the run")? else {
                     return Err(Error::ForeignSnapshot);
                 };
-                world.release_memory();
-                *world = world.kind().resume(file, &world.settings().options)?;
+                *world = file.resume_like(&mut **world)?;
                 Ok(())
             }
         }
@@ -98,10 +102,11 @@ impl Keyframes {
         let largest = self.later.iter().map(|(_, it)| it.memory().0).max().unwrap_or(0);
         let fit = (budget.0.saturating_sub(self.start_memory()) / largest.max(1)) as usize;
         let recent = &recent[recent.len().saturating_sub(fit - (fit / 3).min(4))..];
+        let most_older = (MEMORY_OF_THE_OLDER / largest.max(1)).clamp(OLDER_SNAPSHOTS, MOST_OLDER);
         let here = world.generation().to_f64();
         loop {
             let older = self.older(recent);
-            if older.len() <= MOST_OLDER && self.memory() <= budget {
+            if older.len() as u64 <= most_older && self.memory() <= budget {
                 return Ok(());
             } else if self.later.is_empty() {
                 return self.move_start_to_disk(world);

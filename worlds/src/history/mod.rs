@@ -3,12 +3,14 @@
 mod budget;
 mod edits;
 mod keyframes;
+mod taping;
 
 use edits::Edits;
 use keyframes::{Keyframes, Position};
+use taping::Tape;
 use warplife_engine::{Bytes, Control, Generations};
 
-use crate::{Edit, Effect, Error, Result, World};
+use crate::{Edit, Error, Recorder, Result, World};
 
 /// Steps beyond the depth are still retraced, by replay, up to this many.
 const MOST_STEPS: usize = 10_000;
@@ -57,6 +59,7 @@ pub struct History {
     depth: usize,
     end: Generations,
     goal: Option<Generations>,
+    tape: Option<Tape>,
     /// For the world and its past together, and the past's part of that.
     limit: Bytes,
     budget: Bytes,
@@ -77,8 +80,9 @@ impl History {
             keyframes: Keyframes::new(&*world),
             steps: Vec::new(),
             depth,
-            end: world.generation(),
+            end: world.recorded_until().unwrap_or_else(|| world.generation()),
             goal: None,
+            tape: None,
             limit: world.settings().options.memory,
             budget: Bytes(0),
             need: Bytes(0),
@@ -97,7 +101,7 @@ impl History {
         self.keyframes.start()
     }
 
-    /// The latest generation that the run has reached.
+    /// The latest generation that the run has reached. No move goes past that of a recording.
     pub fn end(&self) -> &Generations {
         &self.end
     }
@@ -143,6 +147,9 @@ impl History {
         let here = self.world.generation();
         let is_step = matches!(way, Move::By(_) | Move::To(_));
         self.goal = None;
+        if !matches!(way, Move::By(_)) {
+            self.tape_with(Recorder::reach)?;
+        }
         self.steps.truncate(self.steps.partition_point(|step| *step < here));
         let goal = match way {
             Move::By(count) => Some((here.as_biguint() + count.as_biguint()).into()),
@@ -162,6 +169,7 @@ impl History {
             }
         };
         let Some(goal) = goal else { return Ok(()) };
+        let goal = self.world.recorded_until().into_iter().fold(goal, Ord::min);
         if is_step && goal > here {
             self.steps.push(here.clone());
         } else if is_step && goal < here {
@@ -198,19 +206,19 @@ impl History {
         }
         self.replay_to(&goal, control)?;
         self.goal = None;
-        Ok(())
+        self.tape_with(Recorder::follow)
     }
 
     /// Changes the world. If that fails, its past and its future stay as they were. An edit that
     /// `continues` the one before, as the parts of a stroke do, is undone along with it.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<()> {
-        self.goal = None;
         let parameters = self.world.parameters();
         if let Edit::Set { name, .. } = &edit
-            && parameters.iter().any(|it| it.name == name && it.effect == Effect::Speed)
+            && parameters.iter().any(|it| it.name == name && !it.effect.is_part_of_the_run())
         {
             return self.with_room(|world| world.edit(&edit));
         }
+        self.goal = None;
         self.recover_if_lost()?;
         let (generation, edits) = (self.world.generation(), self.applied.unwrap_or(0));
         let continues = continues && self.edits.can_continue(edits, &generation);
@@ -268,6 +276,7 @@ impl History {
 
     fn reset(&mut self) -> Generations {
         let start = self.start().clone();
+        self.end_the_tape();
         self.edits.shelve_after(&start);
         self.fork_at(&start, self.edits.done.len());
         start
@@ -276,11 +285,12 @@ impl History {
     /// Forgets all that came after a state of the run.
     fn fork_at(&mut self, generation: &Generations, edits: usize) {
         let fork = Position { generation: generation.clone(), edits };
+        self.fork_the_tape(&fork);
         self.keyframes.truncate(&fork);
         self.steps.truncate(self.steps.partition_point(|step| step < generation));
         self.applied =
             self.position().filter(|position| *position <= fork).map(|position| position.edits);
-        self.end = fork.generation;
+        self.end = self.world.recorded_until().unwrap_or(fork.generation);
     }
 
     fn replay_to(&mut self, goal: &Generations, control: &Control) -> Result<()> {

@@ -4,6 +4,7 @@ mod state;
 
 use std::io::{self, Write};
 
+use warplife_engine::raster::{Scale, Viewport};
 use warplife_engine::{
     BigInt, BigUint, Bytes, Control, Cycle, Density, Engine, Format, Generations, Region, Rule,
     Size, Topology, Universe,
@@ -16,6 +17,8 @@ use crate::{
 };
 
 const DEFAULT_SIDE: u64 = 1024;
+/// The pixels along the picture that a checksum covers. Larger worlds are checked by blocks.
+const CHECKED_SIDE: u32 = 1024;
 
 /// Life's entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = WorldKind::new(
@@ -197,6 +200,20 @@ impl World for Life {
 
     fn write_state(&self, out: &mut dyn Write) -> io::Result<()> {
         self.write(out)
+    }
+
+    /// A saved state depends on the engine, and a picture does not.
+    fn checksum(&self) -> Result<u32> {
+        let (universe, bounds) = (&self.universe, self.bounds());
+        let scale = Scale::to_fit(&bounds, CHECKED_SIDE);
+        let (rule, grid, population) =
+            (universe.rule(), universe.topology(), universe.population());
+        let Region { left, top, width, height } = &bounds;
+        let facts = format!("{rule} {} {population} {left} {top} {width} {height}", grid.suffix());
+        let mut sum = crc32fast::Hasher::new();
+        sum.update(facts.as_bytes());
+        sum.update(&universe.coverage(&Viewport::new(bounds, scale)?)?);
+        Ok(sum.finalize())
     }
 
     fn memory(&self) -> Bytes {

@@ -5,13 +5,12 @@
 
 use std::io::{self, Read, Write};
 
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::vectorised;
 use warplife_engine::{InvalidValue, Size};
 
-use crate::palette::{self, Palette};
+use crate::palette;
 use crate::relative::{self, Field, Memory, Model, Row, Setup, Sowing, Turn, pack};
-use crate::{Effect, Error, Figure, Parameter, Result, Values, WorldKind};
+use crate::{Effect, Error, Figure, Frame, Parameter, Result, Values, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<MaxPlus>();
@@ -127,10 +126,12 @@ impl Model for MaxPlus {
         self.field.figures(units as f64 / f64::from(self.one))
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
         let per_unit = 255.0 / self.one as f32;
         let shades = self.field.shades(viewport, |cell| (cell as f32 * per_unit + 0.5) as u8);
-        Ok((shades, palette::of_shades()))
+        frame.set_indexed(shades, palette::of_shades());
+        Ok(())
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -3,16 +3,15 @@
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::{Rows, WireRead, WireWrite};
 use warplife_engine::{Rule, Size, Universe};
 
-use crate::palette::{self, Palette};
+use crate::palette;
 use crate::parameter::Parameters;
 use crate::relative::{
     self, Memory, Model, Planes, Row, Setup, Turn, paint_row, successes, with_rows,
 };
-use crate::{Error, Figure, Parameter, Result, Values, WorldKind, life};
+use crate::{Error, Figure, Frame, Parameter, Result, Values, WorldKind, life};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<Noisy>();
@@ -100,8 +99,10 @@ impl Model for Noisy {
         ]
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
-        Ok((self.cells.coverage(viewport)?, palette::of_cells(viewport.scale())))
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
+        frame.set_indexed(self.cells.coverage(viewport)?, palette::of_cells(viewport.scale()));
+        Ok(())
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -3,13 +3,12 @@
 use std::io::{self, Read, Write};
 
 use warplife_engine::Size;
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::{Chance, impossible};
 
-use crate::palette::{self, Colour, Palette};
+use crate::palette::{self, Colour};
 use crate::parameter::Parameters;
 use crate::relative::{self, Count, Memory, Model, Planes, Row, STRETCH, Setup, Sowing, Turn};
-use crate::{Effect, Figure, Parameter, Result, Values, WorldKind};
+use crate::{Effect, Figure, Frame, Parameter, Result, Values, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<TwoPlayers>();
@@ -135,7 +134,8 @@ impl Model for TwoPlayers {
     }
 
     /// A pixel has the colour with more tokens under it, since a mix would look like the board.
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
         let [mut pixels, black] =
             [WHITE, BLACK].map(|colour| self.tokens.coverage(colour, viewport));
         for (white, black) in pixels.iter_mut().zip(black) {
@@ -143,7 +143,11 @@ impl Model for TwoPlayers {
             *white = 2 * strength + u8::from(black > *white);
         }
         let light = |index: usize| palette::light((index / 2) as f32 / 127.0, viewport.scale());
-        Ok((pixels, std::array::from_fn(|it| palette::mix(BOARD, TOKENS[it % 2], light(it)))))
+        frame.set_indexed(
+            pixels,
+            std::array::from_fn(|it| palette::mix(BOARD, TOKENS[it % 2], light(it))),
+        );
+        Ok(())
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

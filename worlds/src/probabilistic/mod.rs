@@ -1,15 +1,14 @@
 //! A probability of birth and one of survival for each number of live neighbours.
 
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::{Chance, Stream};
 use warplife_engine::{Rule, Size};
 
-use crate::palette::{self, Palette};
+use crate::palette;
 use crate::parameter::Parameters;
 use crate::relative::{
     self, CountRule, Memory, Model, Planes, Row, STRETCH, Setup, Stretch, Turn, Words,
 };
-use crate::{Parameter, Result, Values, WorldKind};
+use crate::{Frame, Parameter, Result, Values, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<Probabilistic>();
@@ -195,8 +194,10 @@ impl Model for Probabilistic {
         self.cells.population(0)
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
-        Ok((self.cells.coverage(0, viewport), palette::of_cells(viewport.scale())))
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
+        frame.set_indexed(self.cells.coverage(0, viewport), palette::of_cells(viewport.scale()));
+        Ok(())
     }
 
     fn nearest_rule(&self) -> Rule {

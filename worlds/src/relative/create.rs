@@ -13,6 +13,7 @@ use crate::{Error, Result, Settings};
 impl<M: Model> Relative<M> {
     pub(super) fn create(mut settings: Settings) -> Result<Self> {
         settings.check_that_a_pattern_is_alone()?;
+        M::prepare(&mut settings);
         let size = Self::size_in(&settings)?;
         let mut setup = Self::setup(size, settings.seed_or_fresh(), &settings.options)?;
         let pattern = settings.pattern.take().map(|file| Self::load(file, &settings, &mut setup));

@@ -23,9 +23,9 @@ pub(crate) use planes::Planes;
 pub(crate) use stretch::{Count, STRETCH, Stretch, Words};
 use warplife_engine::{Density, Options};
 
-use crate::WorldKind;
 use crate::crew::Crew;
 use crate::parameter::Parameters;
+use crate::{Error, Result, World, WorldKind};
 
 /// A copy is cheap, and serves as a snapshot.
 #[derive(Clone)]
@@ -49,5 +49,12 @@ pub(crate) const fn kind<M: Model>() -> WorldKind {
         |settings| Ok(Box::new(Relative::<M>::create(settings)?)),
         |file, options| Ok(Box::new(Relative::<M>::read(file, options)?)),
     );
-    kind.on(M::GRIDS).with(M::parameters)
+    let kind = if let Some(ending) = M::ENDING { kind.opening(ending) } else { kind };
+    kind.on(M::GRIDS).with(M::parameters).answering(M::ACTIONS).ruled_by(M::RULES.0, M::RULES.1)
+}
+
+/// A copy of what a world of that kind is made of.
+pub(crate) fn model_of<M: Model>(world: &dyn World) -> Result<M> {
+    let other = |_| Error::Settings(format!("this is {}, not {}", world.name(), M::NAME));
+    world.snapshot().state::<Relative<M>>().map(|it| it.model.clone()).map_err(other)
 }

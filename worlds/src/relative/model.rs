@@ -4,15 +4,16 @@ use std::any::Any;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use warplife_engine::raster::Viewport;
 use warplife_engine::unstable::{Soup, Stream, WireWrite};
 use warplife_engine::{Control, Density, Options, Rule, Simd, Size, Topology};
 
 use super::{Area, Planes};
 use crate::crew::Crew;
-use crate::palette::Palette;
 use crate::parameter::Parameters;
-use crate::{Error, Fact, Figure, Grids, Parameter, Result};
+use crate::{
+    Action, Constant, Error, Fact, Figure, Frame, Grids, Parameter, Report, Result, Settings,
+    Swatch,
+};
 
 /// Cells and their rule. Places count from the top left, and a copy must be cheap.
 pub(crate) trait Model: Clone + Send + 'static {
@@ -25,11 +26,20 @@ pub(crate) trait Model: Clone + Send + 'static {
     const PERCENT: f64 = 40.0;
     /// With less to do, another thread costs more than it gains.
     const CELLS_PER_THREAD: u64;
+    /// If not, it reports one thread, however many it may use.
+    const HAS_THREADS: bool = true;
 
     /// The parameters that have no effect if a pattern has those.
     const FOR_THE_FIRST_CELLS: &[&str] = &[];
     /// See [`World::pixels_per_cell`](crate::World::pixels_per_cell).
     const PIXELS_PER_CELL: u32 = 1;
+    /// See [`World::has_grid_lines`](crate::World::has_grid_lines).
+    const HAS_GRID_LINES: bool = true;
+    /// See [`WorldKind::ruled_by`](crate::WorldKind::ruled_by).
+    const RULES: (u32, &[Constant]) = (1, &[]);
+    const ACTIONS: &[Action] = &[];
+    /// See [`WorldKind::opening`](crate::WorldKind::opening).
+    const ENDING: Option<&str> = None;
 
     fn parameters() -> Vec<Parameter>;
 
@@ -37,6 +47,9 @@ pub(crate) trait Model: Clone + Send + 'static {
     fn uses(_name: &str, _parameters: &Parameters) -> bool {
         true
     }
+
+    /// Adds what some settings imply for others.
+    fn prepare(_settings: &mut Settings) {}
 
     /// Sets the parameters that stand for a two-state rule.
     fn take_rule(rule: &Rule, _parameters: &mut Parameters) -> Result<()> {
@@ -86,8 +99,21 @@ pub(crate) trait Model: Clone + Send + 'static {
         vec![Figure { name: "density", value: self.share_of(self.population()) }]
     }
 
-    /// A colour of the palette for each pixel.
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)>;
+    /// See [`World::updates`](crate::World::updates).
+    fn updates(&self) -> Option<u64> {
+        None
+    }
+
+    fn draw(&self, frame: &mut Frame) -> Result<()>;
+
+    fn legend(&self) -> Vec<Swatch> {
+        Vec::new()
+    }
+
+    /// One of [`Model::ACTIONS`], with a cell if it takes a point. `like` are the world's settings.
+    fn ask(&self, _action: &Action, _cell: Option<(usize, usize)>, _like: Settings) -> Report {
+        Report::default()
+    }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         self.write_rows(out)

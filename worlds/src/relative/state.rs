@@ -11,7 +11,8 @@ use crate::Error;
 impl<M: Model> Relative<M> {
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let density = self.density.map_or(-1.0, Density::as_percent).to_bits();
-        let (size, parameters) = (self.model.size(), &self.parameters.all);
+        let parameters = self.parameters.all.iter().filter(|it| it.effect.is_part_of_the_run());
+        let (size, parameters) = (self.model.size(), Vec::from_iter(parameters));
         out.write_numbers(&[self.seed, density, size.width(), size.height(), self.generation])?;
         out.write_numbers(&[parameters.len() as u64])?;
         for parameter in parameters {

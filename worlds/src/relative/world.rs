@@ -10,8 +10,8 @@ use warplife_engine::{
 
 use super::{Area, Model, Purpose, Relative, Sowing, Turn, area, is_set, with_rows};
 use crate::{
-    Edit, Effect, Error, Fact, Figure, Frame, Grids, Parameter, Result, Settings, Snapshot, World,
-    WorldKind,
+    Edit, Effect, Error, Fact, Figure, Frame, Grids, Parameter, Point, Report, Result, Settings,
+    Snapshot, Swatch, World, WorldKind,
 };
 
 impl<M: Model> Relative<M> {
@@ -98,6 +98,10 @@ impl<M: Model> World for Relative<M> {
         M::GRIDS != Grids::Own
     }
 
+    fn has_grid_lines(&self) -> bool {
+        self.is_a_grid() && M::HAS_GRID_LINES
+    }
+
     fn pixels_per_cell(&self) -> u32 {
         M::PIXELS_PER_CELL
     }
@@ -130,9 +134,23 @@ impl<M: Model> World for Relative<M> {
     }
 
     fn draw(&self, frame: &mut Frame) -> Result<()> {
-        let (indices, palette) = self.model.draw(frame.viewport())?;
-        frame.set_indexed(indices, palette);
-        Ok(())
+        self.model.draw(frame)
+    }
+
+    fn legend(&self) -> Vec<Swatch> {
+        self.model.legend()
+    }
+
+    fn ask(&self, action: &str, point: Option<Point>) -> Result<Report> {
+        let action = self.kind().action(action).map_err(|it| Error::Settings(it.to_string()))?;
+        let cell = point.filter(|_| action.takes_a_point()).and_then(|point| {
+            let [x, y] = point.map(|at| BigInt::from(at.floor() as i128));
+            area::place(&(x, y), self.topology())
+        });
+        if action.takes_a_point() && cell.is_none() {
+            return Err(Error::Settings(format!("{} needs a point of the world", action.name)));
+        }
+        Ok(self.model.ask(&action, cell, self.settings()))
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -145,8 +163,10 @@ impl<M: Model> World for Relative<M> {
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let (options, crew) = (self.options.clone(), self.crew.clone());
-        *self = Self { options, crew, ..snapshot.state::<Self>()?.clone() };
-        Ok(())
+        let later =
+            std::mem::replace(self, Self { options, crew, ..snapshot.state::<Self>()?.clone() });
+        let mut kept = later.parameters.all.iter().filter(|it| !it.effect.is_part_of_the_run());
+        kept.try_for_each(|it| self.set(it.name, &it.value))
     }
 
     fn fork(&self) -> Box<dyn World> {
@@ -212,10 +232,15 @@ impl<M: Model> World for Relative<M> {
         self.model.stats()
     }
 
+    fn updates(&self) -> Option<u64> {
+        self.model.updates()
+    }
+
     fn facts(&self) -> Vec<(&'static str, Fact)> {
         let rule = self.parameters.get("rule").map(|it| ("rule", Fact::Text(it.value.clone())));
         let mut facts = Vec::from_iter(rule.into_iter().chain(self.model.facts()));
-        facts.push(("threads", Fact::Count(self.options.threads.get() as u64)));
+        let threads = if M::HAS_THREADS { self.options.threads.get() } else { 1 };
+        facts.push(("threads", Fact::Count(threads as u64)));
         facts
     }
 

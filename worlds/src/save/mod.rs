@@ -1,4 +1,4 @@
-//! `.wl`, the save file of every world. `docs/formats.md` has the layout.
+//! `.wl`, the save file of every world, whose container recordings share. `docs/formats.md` has the layout.
 
 mod chunks;
 
@@ -9,11 +9,38 @@ use std::path::Path;
 use chunks::{ChunkReader, ChunkWriter, cut_short, damaged};
 use warplife_engine::{PatternFile, printable};
 
-use crate::{Error, Result, World};
+use crate::{Edit, Effect, Error, Result, World, is_recording_name};
 
-/// As in PNG, a transfer as text changes it.
-const SIGNATURE: [u8; 8] = *b"\x89WLF\r\n\x1A\n";
-const VERSION: u32 = 1;
+/// What a container holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sort {
+    World,
+    Recording,
+}
+
+impl Sort {
+    /// As in PNG, a transfer as text changes it.
+    fn signature(self) -> [u8; 8] {
+        match self {
+            Self::World => *b"\x89WLF\r\n\x1A\n",
+            Self::Recording => *b"\x89WLR\r\n\x1A\n",
+        }
+    }
+
+    fn latest_version(self) -> u32 {
+        match self {
+            Self::World | Self::Recording => 1,
+        }
+    }
+
+    /// The version has a checksum of its own, so that damage is not taken for a newer file.
+    fn head(self, version: u32) -> Vec<u8> {
+        let start = [&self.signature()[..], &version.to_le_bytes()].concat();
+        [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
+    }
+}
+
+const HEAD: usize = 16;
 
 /// Whether the name ends in `.wl`.
 pub fn is_save_name(path: impl AsRef<Path>) -> bool {
@@ -36,18 +63,21 @@ pub fn is_save_name(path: impl AsRef<Path>) -> bool {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write_save(world: &dyn World, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(&head(VERSION))?;
-    let mut chunks = ChunkWriter::new(out);
-    chunks.write_all(&[world.name().len() as u8])?;
-    chunks.write_all(world.name().as_bytes())?;
-    world.write_state(&mut chunks)?;
-    chunks.finish()
+    write_container(Sort::World, world.name(), out, |out| world.write_state(out))
 }
 
-/// The version has a checksum of its own, so that damage is not taken for a newer file.
-fn head(version: u32) -> Vec<u8> {
-    let start = [&SIGNATURE[..], &version.to_le_bytes()].concat();
-    [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
+pub(crate) fn write_container(
+    sort: Sort,
+    world: &str,
+    out: &mut dyn Write,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_all(&sort.head(sort.latest_version()))?;
+    let mut chunks = ChunkWriter::new(out);
+    chunks.write_all(&[world.len() as u8])?;
+    chunks.write_all(world.as_bytes())?;
+    contents(&mut chunks)?;
+    chunks.finish()
 }
 
 /// A file of either sort, told apart by its content.
@@ -55,7 +85,7 @@ fn head(version: u32) -> Vec<u8> {
 pub enum Input {
     /// Cells for a new world: see [`Settings::pattern`](crate::Settings::pattern).
     Pattern(PatternFile),
-    /// A whole world: see [`Registry::resume`](crate::Registry::resume).
+    /// A whole world, or a recording of one: see [`Registry::resume`](crate::Registry::resume).
     Save(SaveFile),
 }
 
@@ -71,18 +101,21 @@ impl Input {
     /// Reads from any source. Error messages call it `name`.
     pub fn from_reader(mut source: impl Read + Send + 'static, name: &str) -> Result<Self> {
         let mut start = Vec::new();
-        let read = source.by_ref().take(head(VERSION).len() as u64).read_to_end(&mut start);
+        let read = source.by_ref().take(HEAD as u64).read_to_end(&mut start);
         read.map_err(|error| warplife_engine::Error::reading(name, error))?;
 
-        let alike = start.iter().zip(SIGNATURE).filter(|&(&own, usual)| own == usual).count();
-        if alike >= start.len().clamp(1, 4) || start.is_empty() && is_save_name(name) {
+        let is_ours = is_save_name(name) || is_recording_name(name);
+        let alike =
+            |sort: Sort| start.iter().zip(sort.signature()).filter(|it| *it.0 == it.1).count();
+        let alike = alike(Sort::World).max(alike(Sort::Recording));
+        if alike >= start.len().clamp(1, 4) || start.is_empty() && is_ours {
             let file = SaveFile::new(&start, Box::new(source), name);
             return file.map(Self::Save).map_err(|error| fault(name, error));
         }
         match PatternFile::from_reader(Cursor::new(start).chain(source), name) {
-            Err(warplife_engine::Error::Pattern { .. }) if is_save_name(name) => Err(fault(
+            Err(warplife_engine::Error::Pattern { .. }) if is_ours => Err(fault(
                 name,
-                io::Error::other("this is not a warplife save file, or it is damaged"),
+                io::Error::other("this is not a warplife save file or recording, or it is damaged"),
             )),
             pattern => Ok(Self::Pattern(pattern?)),
         }
@@ -92,6 +125,7 @@ impl Input {
 /// A save file whose header has been read. Reading it gives the world's state, already checked.
 pub struct SaveFile {
     name: String,
+    sort: Sort,
     version: u32,
     world: String,
     chunks: ChunkReader,
@@ -99,15 +133,18 @@ pub struct SaveFile {
 
 impl SaveFile {
     pub(crate) fn new(start: &[u8], rest: Box<dyn Read + Send>, name: &str) -> io::Result<Self> {
-        let Some(&[.., a, b, c, d, _, _, _, _]) = start.first_chunk::<16>() else {
+        let Some(&[.., a, b, c, d, _, _, _, _]) = start.first_chunk::<HEAD>() else {
             return Err(cut_short());
         };
         let version = u32::from_le_bytes([a, b, c, d]);
-        if start != head(version) || version == 0 {
+        let is_a_recording = start.starts_with(&Sort::Recording.signature());
+        let sort = if is_a_recording { Sort::Recording } else { Sort::World };
+        let latest = sort.latest_version();
+        if start != sort.head(version) || version == 0 {
             return Err(damaged("its header is wrong"));
-        } else if version > VERSION {
+        } else if version > latest {
             return Err(io::Error::other(format!(
-                "the file is from a newer warplife: its version is {version}, and this one reads up to {VERSION}"
+                "the file is from a newer warplife: its version is {version}, and this one reads up to {latest}"
             )));
         }
         let (mut chunks, mut len) = (ChunkReader::new(rest, start.len() as u64), [0]);
@@ -116,6 +153,7 @@ impl SaveFile {
         chunks.read_exact(&mut world)?;
         Ok(Self {
             name: name.into(),
+            sort,
             version,
             world: String::from_utf8_lossy(&world).into(),
             chunks,
@@ -130,6 +168,25 @@ impl SaveFile {
     /// The version of the format that it was written in.
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    /// Whether it holds a [`Recording`](crate::Recording).
+    pub fn is_a_recording(&self) -> bool {
+        self.sort == Sort::Recording
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its world, to take the place of another of the same kind, which runs and looks as that does.
+    pub(crate) fn resume_like(self, other: &mut dyn World) -> Result<Box<dyn World>> {
+        other.release_memory();
+        let mut world = other.kind().resume(self, &other.settings().options)?;
+        for layer in other.parameters().into_iter().filter(|it| it.effect == Effect::View) {
+            world.edit(&Edit::Set { name: layer.name.into(), value: layer.value })?;
+        }
+        Ok(world)
     }
 
     pub(crate) fn finish(&mut self) -> io::Result<()> {
@@ -150,7 +207,7 @@ impl Read for SaveFile {
     }
 }
 
-fn fault(name: &str, error: io::Error) -> Error {
+pub(crate) fn fault(name: &str, error: io::Error) -> Error {
     let cause = match error.downcast::<warplife_engine::Error>() {
         Ok(error) => return error.into(),
         Err(error) if error.raw_os_error().is_some() => {

@@ -9,13 +9,12 @@ use std::sync::Arc;
 use means::{Means, Spectra};
 use transition::Transition;
 use warplife_engine::Size;
-use warplife_engine::raster::Viewport;
 
 use crate::buffer::Scratch;
-use crate::palette::{self, Palette};
+use crate::palette;
 use crate::parameter::Parameters;
 use crate::relative::{self, Field, Memory, Model, Row, Setup, Sowing, Turn, pack};
-use crate::{Effect, Figure, Parameter, Result, Values, WorldKind};
+use crate::{Effect, Figure, Frame, Parameter, Result, Values, WorldKind};
 
 /// The entry for a [`Registry`](crate::Registry).
 pub const KIND: WorldKind = relative::kind::<SmoothLife>();
@@ -176,8 +175,13 @@ impl Model for SmoothLife {
         self.field.figures(self.field.cells.iter().map(|&cell| f64::from(cell)).sum())
     }
 
-    fn draw(&self, viewport: &Viewport) -> Result<(Vec<u8>, Palette)> {
-        Ok((self.field.shades(viewport, |cell| (cell * 255.0 + 0.5) as u8), palette::of_shades()))
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let viewport = frame.viewport();
+        frame.set_indexed(
+            self.field.shades(viewport, |cell| (cell * 255.0 + 0.5) as u8),
+            palette::of_shades(),
+        );
+        Ok(())
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

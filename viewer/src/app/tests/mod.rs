@@ -1,6 +1,7 @@
 //! The controls, as a user works them.
 
 mod user;
+mod watching;
 mod worlds;
 
 use egui::PointerButton::{Middle, Primary, Secondary};

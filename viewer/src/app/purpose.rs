@@ -1,0 +1,81 @@
+//! What a file's name is wanted for, and the endings that suit it.
+
+use std::path::{Path, PathBuf};
+
+use warplife_worlds::{TextFile, WorldKind};
+
+use super::Intent;
+use super::documents::View;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    /// With what is to happen afterwards.
+    Save(Option<Intent>),
+    /// The same.
+    Recording(Option<Intent>),
+    Screenshot(View),
+    WholePicture,
+    /// What a report has offered, and its words for that.
+    Offer(&'static str, TextFile),
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Save(_) => "Save",
+            Self::Recording(_) => "Save the recording",
+            Self::Screenshot(_) => "Save the view",
+            Self::WholePicture => "Save the whole picture",
+            Self::Offer(title, _) => title,
+        }
+    }
+
+    /// Names and endings. The first ending is the usual one.
+    pub fn kinds(&self, worlds: &[WorldKind]) -> Vec<(&str, Vec<&str>)> {
+        match self {
+            Self::Open => {
+                let common = ["wl", "wlr", "rle", "mc", "cells", "lif", "life", "gz"].into_iter();
+                let all = common.chain(worlds.iter().filter_map(|kind| kind.ending()));
+                vec![
+                    ("Worlds, recordings and patterns", all.collect()),
+                    ("Text and tables", vec!["txt", "csv", "tsv"]),
+                    ("All files", vec!["*"]),
+                ]
+            }
+            Self::Save(_) => vec![
+                ("warplife", vec!["wl"]),
+                ("RLE", vec!["rle"]),
+                ("Macrocell", vec!["mc"]),
+                ("Plaintext", vec!["cells"]),
+                ("Life 1.05", vec!["lif"]),
+            ],
+            _ => vec![(self.ending(), vec![self.ending()])],
+        }
+    }
+
+    fn ending(&self) -> &str {
+        match self {
+            Self::Open | Self::Save(_) => "wl",
+            Self::Recording(_) => "wlr",
+            Self::Screenshot(_) | Self::WholePicture => "png",
+            Self::Offer(_, file) => file.name.rsplit('.').next().unwrap_or_default(),
+        }
+    }
+
+    /// A file that is to be written gets the usual ending if it has none.
+    pub(super) fn complete(&self, path: PathBuf) -> PathBuf {
+        if *self == Self::Open || path.extension().is_some() {
+            path
+        } else {
+            path.with_extension(self.ending())
+        }
+    }
+
+    /// The only ending that will do, if the name has another.
+    pub(super) fn missing_ending(&self, path: &Path) -> Option<&str> {
+        let has_it = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(self.ending()));
+        (!has_it && !matches!(self, Self::Open | Self::Save(_))).then(|| self.ending())
+    }
+}

@@ -1,0 +1,47 @@
+//! Recording, so that no recording is lost unasked.
+
+use std::path::PathBuf;
+
+use warplife_engine::OutputFile;
+
+use super::{App, Dialog, Intent};
+use crate::runner::Request;
+use crate::words::file_name;
+
+impl App {
+    pub(super) fn record_or_stop(&mut self) {
+        match self.status.recording_since {
+            Some(_) => self.runner.send(Request::StopRecording),
+            None => self.intend(Intent::Record),
+        }
+    }
+
+    /// True if the intent would lose a recording, and now waits for what becomes of that.
+    pub(super) fn holds_for_the_recording(&mut self, intent: &Intent) -> bool {
+        if !matches!(intent, Intent::Quit | Intent::Record) {
+            return false;
+        } else if self.status.recording_since.is_some() {
+            self.runner.set_playing(false);
+            self.runner.cancel();
+            self.runner.send(Request::StopRecording);
+            self.postponed = Some(intent.clone());
+        } else if self.recording.is_some() {
+            self.dialog = Some(Dialog::UnsavedRecording(intent.clone()));
+        }
+        self.status.recording_since.is_some() || self.recording.is_some()
+    }
+
+    pub(super) fn save_the_recording(&mut self, path: PathBuf, then: Option<Intent>) {
+        let Some(tape) = self.recording.clone() else { return };
+        let (name, own) = (file_name(&path), tape.clone());
+        let write = move || OutputFile::create(path)?.write(|out| tape.write(out));
+        self.aside(write, move |app, outcome| match outcome {
+            Ok(()) => {
+                app.recording.take_if(|latest| *latest == own);
+                app.tell(format!("Saved {name}. Open it to play it"));
+                then.into_iter().for_each(|intent| app.intend(intent));
+            }
+            Err(error) => app.complain(error.to_string()),
+        });
+    }
+}

@@ -1,0 +1,108 @@
+//! What can be asked of a world, and how it answers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use warplife_engine::{Options, Region};
+
+use crate::{Result, World};
+
+/// Across and down, in a world's own units. The cell `x, y` reaches from there to `x + 1, y + 1`.
+pub type Point = [f64; 2];
+
+/// A question for [`World::ask`], and how a user asks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Action {
+    /// In lower case, with underscores.
+    pub name: &'static str,
+    /// For a button or a list of keys.
+    pub label: &'static str,
+    /// What sets it off.
+    pub trigger: Trigger,
+}
+
+impl Action {
+    /// See the fields.
+    pub const fn new(name: &'static str, label: &'static str, trigger: Trigger) -> Self {
+        Self { name, label, trigger }
+    }
+
+    /// Whether it is about a [`Point`].
+    pub fn takes_a_point(self) -> bool {
+        self.trigger == Trigger::Click
+    }
+}
+
+/// What sets off an [`Action`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// The key of this capital letter.
+    Key(char),
+    /// The left button, on a point.
+    Click,
+}
+
+/// The answer to an [`Action`]. It holds all that it needs, so the world may move on.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// A few words, to follow others.
+    pub title: String,
+    /// Lines for a font of fixed width.
+    pub text: String,
+    /// What it is about, to be marked.
+    pub place: Option<Region>,
+    /// Another world to be watched meanwhile, with the words for that.
+    pub child: Option<(&'static str, Child)>,
+    /// A file to be saved, with the words for that.
+    pub file: Option<(&'static str, TextFile)>,
+}
+
+type Make = dyn Fn(&Options) -> Result<Box<dyn World>> + Send + Sync;
+
+/// A world that a [`Report`] offers. It is made only when it is wanted.
+#[derive(Clone)]
+pub struct Child(Arc<Make>);
+
+impl Child {
+    /// `make` is given the part of the machine that the child may use.
+    pub fn new(make: impl Fn(&Options) -> Result<Box<dyn World>> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(make))
+    }
+
+    /// The same world each time.
+    pub fn create(&self, options: &Options) -> Result<Box<dyn World>> {
+        (self.0)(options)
+    }
+}
+
+impl fmt::Debug for Child {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Child").finish_non_exhaustive()
+    }
+}
+
+impl PartialEq for Child {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// A file that a [`Report`] offers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextFile {
+    /// A suggestion, with the ending that it needs.
+    pub name: String,
+    /// All of it.
+    pub text: String,
+}
+
+impl TextFile {
+    /// See the fields.
+    pub fn new(name: String, text: String) -> Self {
+        Self { name, text }
+    }
+}

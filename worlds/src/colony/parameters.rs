@@ -1,0 +1,96 @@
+//! What can be set about a colony.
+
+use std::sync::Arc;
+
+use warplife_engine::{Density, Size};
+
+use super::Species;
+use super::draw::{CellMode, GroundMode};
+use super::genome::Word;
+use crate::parameter::Parameters;
+use crate::relative::Setup;
+use crate::{Effect, Parameter, Result, Settings, Values};
+
+const SANDBOX_SIDE: u64 = 256;
+
+/// A species, and the name of the file that it came from or would go to.
+pub(super) struct Named {
+    pub species: Species,
+    pub name: String,
+}
+
+pub(super) fn all() -> Vec<Parameter> {
+    let sun = "What a leaf yields each turn on bare ground.";
+    let mutation = "The chance that a new shoot or seed differs from its parent. With a species, the default is 0.";
+    let cells = "What the colour of a cell shows.";
+    let ground = "What the colour of the ground shows.";
+    let density = "The tiles that begin with a random shoot, as in 1/9 or 5%.";
+    let [organic, charge] =
+        ["The organic on each tile at first.", "The charge on each tile at first."];
+    let species =
+        "A species file. The field then begins with one shoot of it, and is 256x256 by default.";
+    let amount = || Values::Whole { least: 0, most: 1_000_000 };
+    vec![
+        Parameter::new("sun", sun, 80, Values::Whole { least: 0, most: 10_000 }),
+        Parameter::new("mutation", mutation, 0.05, Values::SHARE),
+        layer::<CellMode>("cells", cells),
+        layer::<GroundMode>("ground", ground),
+        Parameter::new("density", density, "1/9", Values::Density).deciding(Effect::Start),
+        Parameter::new("organic", organic, 2000, amount()).deciding(Effect::Start),
+        Parameter::new("charge", charge, 2000, amount()).deciding(Effect::Start),
+        Parameter::new("species", species, "", Values::File).deciding(Effect::Start),
+    ]
+}
+
+fn layer<Mode: Word>(name: &'static str, help: &'static str) -> Parameter {
+    let modes = Vec::from_iter(Mode::ALL.iter().map(|mode| mode.word()));
+    Parameter::new(name, help, modes[0], Values::one_of(&modes)).deciding(Effect::View)
+}
+
+/// Puts what other settings imply before the parameters, which may then overrule it.
+pub(super) fn prepare(settings: &mut Settings) {
+    let species =
+        settings.parameters.iter().rfind(|it| it.0.trim().eq_ignore_ascii_case("species"));
+    let implied = if species.is_some_and(|(_, file)| !file.trim().is_empty()) {
+        if settings.topology.is_none() && settings.pattern.is_none() {
+            settings.topology = Size::new(SANDBOX_SIDE, SANDBOX_SIDE).ok().map(Into::into);
+        }
+        Some(("mutation".into(), "0".into()))
+    } else {
+        settings.density.map(|density| ("density".into(), density.to_string()))
+    };
+    settings.parameters.splice(..0, implied);
+}
+
+pub(super) fn density(parameters: &Parameters) -> Density {
+    parameters.text("density").parse().expect("it was checked when it was set")
+}
+
+pub(super) fn species(setup: &mut Setup) -> Result<Option<Arc<Named>>> {
+    let name = setup.parameters.text("species").to_owned();
+    if name.is_empty() {
+        return Ok(None);
+    }
+    setup.ignore(&["density"], "a species");
+    let heirloom = setup.heirloom.clone().and_then(|it| it.downcast::<Named>().ok());
+    match heirloom.filter(|named| named.name == name) {
+        Some(named) => Ok(Some(named)),
+        None => Ok(Some(Named { species: Species::open(&name)?, name }.into())),
+    }
+}
+
+/// An empty field with one shoot of the species, under the sun and on the first ground of `like`.
+pub(super) fn sandbox(
+    named: &Arc<Named>,
+    like: &[(String, String)],
+    seed: Option<u64>,
+) -> Settings {
+    let is_kept = |it: &&(String, String)| !["density", "mutation", "species"].contains(&&*it.0);
+    let kept = like.iter().filter(is_kept).cloned();
+    Settings {
+        seed,
+        parameters: kept.chain([("species".into(), named.name.clone())]).collect(),
+        heirloom: Some(Arc::clone(named) as _),
+        ..Settings::default()
+    }
+}

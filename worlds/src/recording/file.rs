@@ -1,0 +1,176 @@
+//! `.wlr`. `docs/formats.md` has the layout.
+
+use std::io::{self, Read, Write};
+use std::str::FromStr;
+
+use warplife_engine::unstable::{WireRead, WireWrite, impossible};
+use warplife_engine::{BigUint, Density, Generations, Region, Stamp};
+
+use super::{Keyframe, Mark, Recording};
+use crate::save::{Sort, write_container};
+use crate::{Edit, WorldKind};
+
+/// The sorts of edit.
+const ERASE: u64 = 0;
+const DRAW: u64 = 1;
+const CLEAR: u64 = 2;
+const FILL: u64 = 3;
+const SET: u64 = 4;
+
+impl Recording {
+    /// Writes its file.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_container(Sort::Recording, self.kind.name(), out, |out| {
+            let (version, constants) = self.kind.rules();
+            out.write_numbers(&[version.into(), constants.len() as u64])?;
+            for (name, value) in constants {
+                out.write_text(name)?;
+                out.write_numbers(&[value.to_bits()])?;
+            }
+            out.write_numbers(&[self.edits.len() as u64])?;
+            for (generation, edit) in &self.edits {
+                out.write_text(generation)?;
+                write_edit(edit, out)?;
+            }
+            out.write_numbers(&[self.marks.len() as u64])?;
+            for mark in &self.marks {
+                let keyframe = mark.keyframe.as_ref().map_or(&[][..], |it| &it.0);
+                out.write_text(&mark.generation)?;
+                out.write_numbers(&[
+                    mark.edits as u64,
+                    mark.checksum.into(),
+                    keyframe.len() as u64,
+                ])?;
+                out.write_all(keyframe)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn read(kind: WorldKind, input: &mut dyn Read) -> io::Result<Self> {
+        check_the_rules(kind, input)?;
+        let edits = list(input, |input| Ok((generation(input)?, read_edit(input)?)))?;
+        let recording = Self { kind, edits, marks: list(input, read_mark)? };
+        recording.is_in_order().then_some(recording).ok_or_else(|| impossible("it is out of order"))
+    }
+
+    fn is_in_order(&self) -> bool {
+        let Some((first, last)) = self.marks.first().zip(self.marks.last()) else { return false };
+        let lies_between_its_edits = |mark: &Mark| {
+            self.edits.split_at_checked(mark.edits).is_some_and(|(before, after)| {
+                before.last().is_none_or(|edit| edit.0 <= mark.generation)
+                    && after.first().is_none_or(|edit| edit.0 >= mark.generation)
+            })
+        };
+        (first.edits, last.edits) == (0, self.edits.len())
+            && first.keyframe.is_some()
+            && self.edits.is_sorted_by_key(|edit| &edit.0)
+            && self.marks.is_sorted_by(|one, next| one.position() < next.position())
+            && self.marks.iter().all(lies_between_its_edits)
+    }
+}
+
+fn check_the_rules(kind: WorldKind, input: &mut dyn Read) -> io::Result<()> {
+    let ((own_version, own), [version]) = (kind.rules(), input.read_fixed()?);
+    let theirs = list(input, |input| Ok((input.read_text()?, number(input)?)))?;
+    let theirs = Vec::from_iter(theirs.iter().map(|(name, value)| (name.as_str(), *value)));
+    let value = |constants: &[(&str, f64)], name: &str| {
+        constants.iter().find(|it| it.0 == name).map_or("none".into(), |it| it.1.to_string())
+    };
+    let mut names = theirs.iter().chain(own).map(|constant| constant.0);
+    let (then, now) = match names.find(|name| value(&theirs, name) != value(own, name)) {
+        _ if version != u64::from(own_version) => {
+            (format!("version {version} of the rules"), format!("version {own_version}"))
+        }
+        Some(name) => (format!("{name} = {}", value(&theirs, name)), value(own, name)),
+        None => return Ok(()),
+    };
+    Err(io::Error::other(format!(
+        "it was recorded with {then}, and this warplife's {} has {now}, so it would play another history",
+        kind.name()
+    )))
+}
+
+fn write_edit(edit: &Edit, out: &mut dyn Write) -> io::Result<()> {
+    let write_region = |Region { left, top, width, height }: &Region, out: &mut dyn Write| {
+        [left, top].into_iter().try_for_each(|it| out.write_text(it))?;
+        [width, height].into_iter().try_for_each(|it| out.write_text(it))
+    };
+    match edit {
+        Edit::Stamp { stamp, corner, alive } => {
+            out.write_numbers(&[if *alive { DRAW } else { ERASE }])?;
+            out.write_text(&corner.0)?;
+            out.write_text(&corner.1)?;
+            out.write_numbers(&[stamp.cells().len() as u64])?;
+            let packed = stamp.cells().iter().map(|&(x, y)| u64::from(y) << 32 | u64::from(x));
+            out.write_numbers(&Vec::from_iter(packed))
+        }
+        Edit::Clear(region) => out.write_numbers(&[CLEAR]).and_then(|()| write_region(region, out)),
+        Edit::Fill { region, density, seed } => {
+            out.write_numbers(&[FILL, density.as_percent().to_bits(), *seed])?;
+            write_region(region, out)
+        }
+        Edit::Set { name, value } => {
+            out.write_numbers(&[SET])?;
+            out.write_text(name).and_then(|()| out.write_text(value))
+        }
+    }
+}
+
+fn read_edit(input: &mut dyn Read) -> io::Result<Edit> {
+    let region = |input: &mut dyn Read| -> io::Result<Region> {
+        let (left, top) = (whole(input)?, whole(input)?);
+        Ok(Region { left, top, width: whole(input)?, height: whole(input)? })
+    };
+    Ok(match input.read_fixed()? {
+        [sort @ (ERASE | DRAW)] => {
+            let corner = (whole(input)?, whole(input)?);
+            let cells =
+                list(input, |it| it.read_fixed().map(|[at]| (at as u32, (at >> 32) as u32)))?;
+            Edit::Stamp { stamp: Stamp::from_cells(cells).into(), corner, alive: sort == DRAW }
+        }
+        [CLEAR] => Edit::Clear(region(input)?),
+        [FILL] => {
+            let density = Density::percent(number(input)?).map_err(impossible)?;
+            let [seed] = input.read_fixed()?;
+            Edit::Fill { region: region(input)?, density, seed }
+        }
+        [SET] => Edit::Set { name: input.read_text()?, value: input.read_text()? },
+        _ => {
+            return Err(io::Error::other(
+                "the file is from a newer warplife: it has an unknown edit",
+            ));
+        }
+    })
+}
+
+fn read_mark(input: &mut dyn Read) -> io::Result<Mark> {
+    let (generation, [edits, checksum, len]) = (generation(input)?, input.read_fixed()?);
+    let mut bytes = Vec::new();
+    if input.take(len).read_to_end(&mut bytes)? as u64 != len {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    let keyframe = (len > 0).then(|| Keyframe(bytes.into()));
+    Ok(Mark { generation, edits: edits as usize, checksum: checksum as u32, keyframe })
+}
+
+/// A count, and so many items.
+fn list<T>(
+    input: &mut dyn Read,
+    item: impl Fn(&mut dyn Read) -> io::Result<T>,
+) -> io::Result<Vec<T>> {
+    let [count] = input.read_fixed()?;
+    (0..count).map(|_| item(input)).collect()
+}
+
+fn number(input: &mut dyn Read) -> io::Result<f64> {
+    input.read_fixed().map(|[bits]| f64::from_bits(bits))
+}
+
+fn whole<T: FromStr>(input: &mut dyn Read) -> io::Result<T> {
+    input.read_text()?.parse().map_err(|_| impossible("a number is not one"))
+}
+
+fn generation(input: &mut dyn Read) -> io::Result<Generations> {
+    whole::<BigUint>(input).map(Into::into)
+}

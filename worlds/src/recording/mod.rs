@@ -1,0 +1,104 @@
+//! Recordings: a stretch of any world's run, as its first state, its edits, and checksums on the way.
+
+mod file;
+mod player;
+mod recorder;
+
+use std::io::{self, BufReader, BufWriter, Cursor};
+use std::path::Path;
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+pub(crate) use player::play;
+pub use recorder::Recorder;
+use warplife_engine::Generations;
+use warplife_engine::unstable::impossible;
+
+use crate::{Edit, Input, SaveFile, World, WorldKind, write_save};
+
+/// Whether the name ends in `.wlr`.
+pub fn is_recording_name(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wlr"))
+}
+
+/// What a [`Recorder`] has made. Its file opens as a save file does, as a world that can only go the
+/// recorded way.
+///
+/// ```
+/// use std::io::Cursor;
+/// use warplife_worlds::{Input, Recorder, Registry, Settings, life};
+///
+/// let mut world = life::KIND.create(Settings::default())?;
+/// let recorder = Recorder::new(&*world)?;
+/// world.advance(&100.into(), &Default::default())?;
+/// let mut bytes = Vec::new();
+/// recorder.finish(&*world)?.write(&mut bytes)?;
+///
+/// let Input::Save(file) = Input::from_reader(Cursor::new(bytes), "soup.wlr")? else { panic!() };
+/// let mut played = Registry::new([life::KIND]).resume(file, &Default::default())?;
+/// played.advance(&100.into(), &Default::default())?;
+/// assert_eq!(played.population(), world.population());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Recording {
+    kind: WorldKind,
+    /// In order. The first has a keyframe, and the last is the end.
+    marks: Vec<Mark>,
+    edits: Vec<(Generations, Edit)>,
+}
+
+/// A state of the run.
+#[derive(Debug)]
+struct Mark {
+    generation: Generations,
+    /// How many of the recording's edits it has had.
+    edits: usize,
+    checksum: u32,
+    keyframe: Option<Keyframe>,
+}
+
+impl Mark {
+    fn position(&self) -> (&Generations, usize) {
+        (&self.generation, self.edits)
+    }
+}
+
+/// A save file, packed.
+#[derive(Clone, Debug)]
+struct Keyframe(Arc<[u8]>);
+
+impl Keyframe {
+    fn of(world: &dyn World) -> io::Result<Self> {
+        // The world waits for this.
+        let mut packer = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::new(2)));
+        write_save(world, &mut packer)?;
+        Ok(Self(packer.into_inner()?.finish()?.into()))
+    }
+
+    fn open(&self, kind: WorldKind, name: &str) -> crate::Result<SaveFile> {
+        let unpacked = BufReader::new(DeflateDecoder::new(Cursor::new(Arc::clone(&self.0))));
+        match Input::from_reader(unpacked, name)? {
+            Input::Save(file) if !file.is_a_recording() && file.world() == kind.name() => Ok(file),
+            _ => Err(crate::save::fault(name, impossible("a keyframe is not of its world"))),
+        }
+    }
+}
+
+impl Recording {
+    /// Its first generation.
+    pub fn start(&self) -> &Generations {
+        &self.marks[0].generation
+    }
+
+    /// Its last generation.
+    pub fn end(&self) -> &Generations {
+        &self.last_mark().generation
+    }
+
+    fn last_mark(&self) -> &Mark {
+        &self.marks[self.marks.len() - 1]
+    }
+}

@@ -1,0 +1,298 @@
+//! A recording as a world. It computes the run again, and holds it to the checksums.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use warplife_engine::{
+    BigInt, BigUint, Bytes, Control, Format, Generations, Options, Region, Topology, grouped,
+};
+
+use super::{Mark, Recording};
+use crate::save::fault;
+use crate::{
+    Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, SaveFile, Settings,
+    Snapshot, Swatch, World, WorldKind,
+};
+
+struct Player {
+    recording: Arc<Recording>,
+    file: String,
+    /// It has had all the edits of its generation.
+    world: Box<dyn World>,
+    edits: usize,
+    has_skipped: bool,
+}
+
+/// `None` is the start, which the first keyframe has.
+type State = Option<(Snapshot, usize)>;
+
+pub(crate) fn play(
+    kind: WorldKind,
+    mut file: SaveFile,
+    options: &Options,
+) -> Result<Box<dyn World>> {
+    let read = Recording::read(kind, &mut file).and_then(|it| file.finish().map(|()| it));
+    let recording = Arc::new(read.map_err(|error| file.fault(error))?);
+    let first = recording.marks[0].keyframe.as_ref().expect("reading checks for it");
+    let world = kind.resume(first.open(kind, file.name())?, options)?;
+    let mut player =
+        Player { recording, file: file.name().into(), world, edits: 0, has_skipped: false };
+    player.check_a_keyframe(&player.recording.marks[0], &*player.world)?;
+    player.make_the_edits(None)?;
+    Ok(Box::new(player))
+}
+
+impl Player {
+    fn copy(&self) -> Self {
+        let (recording, file) = (Arc::clone(&self.recording), self.file.clone());
+        Self { recording, file, world: self.world.fork(), ..*self }
+    }
+
+    /// The place of the first mark that the world has not reached.
+    fn next_mark(&self) -> usize {
+        let here = (&self.world.generation(), self.edits);
+        self.recording.marks.partition_point(|mark| mark.position() <= here)
+    }
+
+    fn latest_keyframe(&self, generation: &Generations) -> usize {
+        let is_it = |mark: &Mark| mark.keyframe.is_some() && mark.generation <= *generation;
+        self.recording.marks.iter().rposition(is_it).unwrap_or(0)
+    }
+
+    fn departure(&self, generation: &Generations) -> Error {
+        let cause = format!(
+            "by generation {} this warplife has left the recorded history, and cannot play it on",
+            grouped(generation)
+        );
+        fault(&self.file, io::Error::other(cause))
+    }
+
+    fn check_a_keyframe(&self, mark: &Mark, world: &dyn World) -> Result<()> {
+        let is_right = world.generation() == mark.generation && world.checksum()? == mark.checksum;
+        if is_right { Ok(()) } else { Err(self.departure(&mark.generation)) }
+    }
+
+    fn load(&mut self, index: usize) -> Result<()> {
+        let recording = Arc::clone(&self.recording);
+        let mark = &recording.marks[index];
+        let keyframe = mark.keyframe.as_ref().expect("only such marks are asked for");
+        let world = keyframe.open(recording.kind, &self.file)?.resume_like(&mut *self.world)?;
+        self.check_a_keyframe(mark, &*world)?;
+        (self.world, self.edits) = (world, mark.edits);
+        Ok(())
+    }
+
+    /// Those of the generation that the world has reached. The marks from `unchecked` on are checked.
+    fn make_the_edits(&mut self, unchecked: Option<usize>) -> Result<()> {
+        let (recording, now) = (Arc::clone(&self.recording), self.world.generation());
+        let marks = &recording.marks[unchecked.unwrap_or_else(|| self.next_mark())..];
+        let mut marks = marks.iter().peekable();
+        loop {
+            if let Some(mark) = marks.next_if(|mark| mark.position() == (&now, self.edits))
+                && self.world.checksum()? != mark.checksum
+            {
+                return Err(self.departure(&now));
+            }
+            let edit = recording.edits.get(self.edits).filter(|edit| edit.0 == now);
+            let Some((_, edit)) = edit else { return Ok(()) };
+            self.world.edit(edit).map_err(|error| match error {
+                Error::Engine(_) => error,
+                _ => self.departure(&now),
+            })?;
+            self.edits += 1;
+        }
+    }
+
+    /// To the goal, or to a mark or an edit before it.
+    fn advance_a_leg(&mut self, goal: &Generations, control: &Control) -> Result<()> {
+        let (recording, next) = (Arc::clone(&self.recording), self.next_mark());
+        let edit = recording.edits.get(self.edits).map_or(goal, |edit| &edit.0);
+        let stop =
+            recording.marks.get(next).map_or(goal, |mark| &mark.generation).min(edit).min(goal);
+        let before = self.world.generation();
+        let count = Generations::from(stop.as_biguint() - before.as_biguint());
+        let advanced = self.world.advance(&count.min(Generations::pow2(1023)), control);
+        if let Err(error) = self.make_the_edits(Some(next)) {
+            // Only a keyframe is sure to be what was recorded.
+            self.load(self.latest_keyframe(&before))?;
+            return self.make_the_edits(None).and(Err(error));
+        }
+        advanced
+    }
+}
+
+impl World for Player {
+    fn kind(&self) -> WorldKind {
+        self.recording.kind
+    }
+
+    fn recorded_until(&self) -> Option<Generations> {
+        Some(self.recording.end().clone())
+    }
+
+    fn advance(&mut self, count: &Generations, control: &Control) -> Result<()> {
+        let before = self.generation();
+        let goal = Generations::from(before.as_biguint() + count.as_biguint());
+        if goal > *self.recording.end() {
+            return Err(Error::PastTheEnd(self.recording.end().clone()));
+        }
+        // A keyframe that comes next is reached by computing, so that what was shown gets checked.
+        let keyframe = self.latest_keyframe(&goal);
+        if keyframe > self.next_mark() {
+            self.load(keyframe)?;
+            self.has_skipped = true;
+            control.add_progress(self.generation().to_f64() - before.to_f64());
+            self.make_the_edits(None)?;
+        }
+        while self.generation() < goal {
+            control.check_for_a_cancel()?;
+            self.advance_a_leg(&goal, control)?;
+        }
+        Ok(())
+    }
+
+    fn confirm(&self, control: &Control) -> Result<()> {
+        let (now, marks) = (self.generation(), &self.recording.marks);
+        let mark = &marks[marks.partition_point(|mark| mark.generation < now)];
+        self.copy().advance(&(mark.generation.as_biguint() - now.as_biguint()).into(), control)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        // A history may move its start to a save file, which would open without the recording.
+        if self.generation() == *self.recording.start() {
+            return Snapshot::new(State::None, Bytes(0));
+        }
+        let own = self.world.snapshot();
+        let memory = own.memory();
+        Snapshot::new(State::Some((own, self.edits)), memory)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        match snapshot.state::<State>()? {
+            Some((own, edits)) => self.world.restore(own).map(|()| self.edits = *edits),
+            None => self.load(0).and_then(|()| self.make_the_edits(None)),
+        }
+    }
+
+    fn fork(&self) -> Box<dyn World> {
+        Box::new(self.copy())
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        if let Edit::Set { name, value } = edit {
+            let parameters = crate::parameter::Parameters::new(self.name(), self.parameters());
+            let parameter = parameters.find(name)?;
+            if !parameter.effect.is_part_of_the_run() {
+                return self.world.edit(edit);
+            } else if parameter.read(value)? == parameter.value {
+                return Ok(());
+            }
+        }
+        let refusal = "a recording cannot be changed; to go on from a generation, save that as .wl";
+        Err(Error::Settings(refusal.into()))
+    }
+
+    fn has_skipped(&self) -> bool {
+        self.has_skipped || self.world.has_skipped()
+    }
+
+    fn settings(&self) -> Settings {
+        self.world.settings()
+    }
+
+    fn generation(&self) -> Generations {
+        self.world.generation()
+    }
+
+    fn population(&self) -> BigUint {
+        self.world.population()
+    }
+
+    fn seed(&self) -> u64 {
+        self.world.seed()
+    }
+
+    fn topology(&self) -> Topology {
+        self.world.topology()
+    }
+
+    fn is_a_grid(&self) -> bool {
+        self.world.is_a_grid()
+    }
+
+    fn has_grid_lines(&self) -> bool {
+        self.world.has_grid_lines()
+    }
+
+    fn pixels_per_cell(&self) -> u32 {
+        self.world.pixels_per_cell()
+    }
+
+    fn bounds(&self) -> Region {
+        self.world.bounds()
+    }
+
+    fn origin(&self) -> (BigInt, BigInt) {
+        self.world.origin()
+    }
+
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        self.world.draw(frame)
+    }
+
+    fn legend(&self) -> Vec<Swatch> {
+        self.world.legend()
+    }
+
+    fn ask(&self, action: &str, point: Option<Point>) -> Result<Report> {
+        self.world.ask(action, point)
+    }
+
+    fn write_state(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.world.write_state(out)
+    }
+
+    fn checksum(&self) -> Result<u32> {
+        self.world.checksum()
+    }
+
+    fn memory(&self) -> Bytes {
+        self.world.memory()
+    }
+
+    fn set_memory_limit(&mut self, limit: Bytes) {
+        self.world.set_memory_limit(limit);
+    }
+
+    fn release_memory(&mut self) {
+        self.world.release_memory();
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.world.parameters()
+    }
+
+    fn stats(&self) -> Vec<Figure> {
+        self.world.stats()
+    }
+
+    fn updates(&self) -> Option<u64> {
+        self.world.updates()
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Fact)> {
+        self.world.facts()
+    }
+
+    fn check_format(&self, format: Format) -> Result<()> {
+        self.world.check_format(format)
+    }
+
+    fn patterns_leave_out(&self) -> Option<&'static str> {
+        self.world.patterns_leave_out()
+    }
+
+    fn write_pattern(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        self.world.write_pattern(format, out)
+    }
+}
