@@ -13,7 +13,7 @@ use asking::Question;
 use clap::Args;
 use course::Course;
 use warplife_engine::{Generations, OutputFile};
-use warplife_worlds::{Registry, World, is_recording_name};
+use warplife_worlds::{Registry, World};
 
 use crate::failure::{INTERRUPTED, WrongFlags, is_closed_pipe};
 use crate::interrupt::Interrupts;
@@ -23,6 +23,8 @@ use crate::series::SeriesFlags;
 use crate::terminal::{self, grouped, say, say_about_the_file};
 use crate::world_flags::WorldFlags;
 use crate::{checkpoint, progress, sink};
+
+const HOW_FAR: &str = "say how far to advance, with --generations N or --until-stable";
 
 #[derive(Args)]
 pub struct Flags {
@@ -66,13 +68,8 @@ impl Flags {
     fn check(&self, output: Option<&Output>) -> Result<bool> {
         let is_along_the_way = output.is_some_and(Output::is_made_along_the_way);
         let SeriesFlags { every, csv, plot } = &self.series;
-        if self.generations.is_none()
-            && !self.until_stable
-            && !self.world.file.as_ref().is_some_and(is_recording_name)
-        {
-            bail!(WrongFlags(
-                "say how far to advance, with --generations N or --until-stable".into()
-            ));
+        if self.generations.is_none() && !self.until_stable && self.world.file.is_none() {
+            bail!(WrongFlags(HOW_FAR.into()));
         } else if every.is_some() && csv.is_none() && plot.is_none() && !is_along_the_way {
             bail!(WrongFlags(
                 "--every needs --csv, --plot, or -o with a GIF or a recording".into()
@@ -135,7 +132,7 @@ impl Flags {
                 )))
             }
             (None, None) if !self.until_stable => {
-                bail!(WrongFlags("FILE is no recording, so --generations is needed".into()))
+                bail!(WrongFlags(HOW_FAR.into()))
             }
             (count, left) => count.or(left).unwrap_or_default(),
         };
@@ -178,7 +175,10 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
         error.downcast_ref().is_some_and(warplife_worlds::Error::is_cancelled)
     };
     let interrupted = outcome.as_ref().is_err_and(is_cancel);
-    if interrupted {
+    if outcome.is_err() && !interrupted && world.recorded_until().is_some() {
+        // What was played may be another history, and the recording can be played again.
+        return outcome.map(|()| ExitCode::SUCCESS);
+    } else if interrupted {
         let writing = output.as_ref().map_or("", |_| "; saving it (Ctrl-C again abandons that)");
         say(format!("interrupted at generation {}{writing}", grouped(world.generation())));
     }

@@ -1,5 +1,7 @@
 //! The colony, and what came with it: `--at`, species files and recordings.
 
+use warplife_worlds::{Edit, Recorder, Settings, colony};
+
 use crate::sandbox::Sandbox;
 
 const COLONY: &str = "run --world colony --size 60x45 --seed 1";
@@ -95,8 +97,29 @@ fn a_recording_plays_to_its_end_or_to_any_generation() {
         assert!(info["format"] == "wlr" && info["last_generation"] == "300");
         assert_eq!(sandbox.json("run a.wl -g 500")["generation"], "630");
     }
+    let bytes = std::fs::read(sandbox.path("a.wlr")).unwrap();
+    sandbox.run_with_input("run -", &bytes).success();
     sandbox.assert_error("run a.wlr -g 301", 2, &["--generations", "only 300"]);
     sandbox.assert_error("run a.wlr --rule B2/S", 2, &["cannot be changed"]);
     sandbox.assert_error("run a.wlr -o b.wlr", 2, &["cannot be recorded again"]);
     sandbox.assert_error("run a.wl", 2, &["--generations"]);
+}
+
+#[test]
+fn nothing_is_written_of_a_history_that_is_not_the_recorded_one() {
+    let sandbox = Sandbox::new();
+    // A change that the recorder does not hear of is like a rule that has changed since.
+    let mut settings = Settings::default();
+    settings.topology = "T30,30".parse().ok();
+    let mut world = colony::KIND.create(settings).unwrap();
+    let recorder = Recorder::new(&*world).unwrap();
+    world.edit(&Edit::Set { name: "sun".into(), value: "81".into() }).unwrap();
+    world.advance(&50.into(), &Default::default()).unwrap();
+    let mut bytes = Vec::new();
+    recorder.finish(&*world).unwrap().write(&mut bytes).unwrap();
+    sandbox.write("a.wlr", bytes);
+
+    let flags = "run a.wlr -g 20 -o a.wl --csv a.csv --at 10:commonest=a.species";
+    sandbox.assert_error(flags, 1, &["a.wlr", "by generation 50", "left the recorded history"]);
+    assert_eq!(sandbox.file_names(), ["a.wlr"]);
 }

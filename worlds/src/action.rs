@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use warplife_engine::{Options, Region};
+use warplife_engine::Region;
 
-use crate::{Result, World};
+use crate::{Result, Settings, World};
 
 /// Across and down, in a world's own units. The cell `x, y` reaches from there to `x + 1, y + 1`.
 pub type Point = [f64; 2];
@@ -60,21 +60,21 @@ pub struct Report {
     pub file: Option<(&'static str, TextFile)>,
 }
 
-type Make = dyn Fn(&Options) -> Result<Box<dyn World>> + Send + Sync;
+type Make = dyn Fn(Settings) -> Result<Box<dyn World>> + Send + Sync;
 
 /// A world that a [`Report`] offers. It is made only when it is wanted.
 #[derive(Clone)]
 pub struct Child(Arc<Make>);
 
 impl Child {
-    /// `make` is given the part of the machine that the child may use.
-    pub fn new(make: impl Fn(&Options) -> Result<Box<dyn World>> + Send + Sync + 'static) -> Self {
+    /// `make` is given what [`Child::create`] is.
+    pub fn new(make: impl Fn(Settings) -> Result<Box<dyn World>> + Send + Sync + 'static) -> Self {
         Self(Arc::new(make))
     }
 
-    /// The same world each time.
-    pub fn create(&self, options: &Options) -> Result<Box<dyn World>> {
-        (self.0)(options)
+    /// The settings are usually [`Settings::for_a_child_of`] the world that made the report.
+    pub fn create(&self, settings: Settings) -> Result<Box<dyn World>> {
+        (self.0)(settings)
     }
 }
 

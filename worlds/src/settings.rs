@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use warplife_engine::{Density, Options, PatternFile, Rule, Size, Topology};
 
-use crate::{Error, Result};
+use crate::{Error, Result, World};
 
 /// The settings that worlds have in common. What is `None` is left to the world.
 #[derive(Default)]
@@ -29,11 +29,19 @@ pub struct Settings {
     pub parameters: Vec<(String, String)>,
     /// How the world may use the machine.
     pub options: Options,
+    /// The parameters of a parent, of which a world takes what suits it.
+    pub(crate) inherited: Vec<(String, String)>,
     /// What the world that these describe has read from a file, which may since have gone.
     pub(crate) heirloom: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Settings {
+    /// For a [`Child`](crate::Child) of a world, or for a file of its own that is opened in it.
+    pub fn for_a_child_of(parent: &dyn World) -> Self {
+        let Self { seed, parameters, options, .. } = parent.settings();
+        Self { seed, inherited: parameters, options, ..Self::default() }
+    }
+
     /// The seed that was given, or a fresh one of at most ten digits, which is easy to type again.
     pub fn seed_or_fresh(&self) -> u64 {
         self.seed.unwrap_or_else(|| rand::random::<u32>().into())

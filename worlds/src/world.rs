@@ -4,10 +4,13 @@ use std::any::Any;
 use std::io::{self, Write};
 
 use warplife_engine::{
-    BigInt, BigUint, Bytes, Control, Cycle, Format, Generations, Region, Size, Topology, grouped,
+    BigInt, BigUint, Bytes, Control, Cycle, Format, Generations, Options, Region, Size, Topology,
+    grouped,
 };
 
-use crate::{Edit, Error, Frame, Parameter, Point, Report, Result, Settings, Swatch, WorldKind};
+use crate::{
+    Edit, Effect, Error, Frame, Parameter, Point, Report, Result, Settings, Swatch, WorldKind,
+};
 
 /// Something that advances in whole generations and can be drawn.
 ///
@@ -209,6 +212,19 @@ pub trait World: Send {
     fn write_pattern(&self, format: Format, _out: &mut dyn Write) -> io::Result<()> {
         self.check_format(format).map_err(io::Error::other)
     }
+}
+
+/// A world to take the place of another of its kind, which runs and looks as that does.
+pub(crate) fn successor(
+    old: &mut dyn World,
+    make: impl FnOnce(&Options) -> Result<Box<dyn World>>,
+) -> Result<Box<dyn World>> {
+    old.release_memory();
+    let mut world = make(&old.settings().options)?;
+    for layer in old.parameters().into_iter().filter(|it| it.effect == Effect::View) {
+        world.edit(&Edit::Set { name: layer.name.into(), value: layer.value })?;
+    }
+    Ok(world)
 }
 
 /// A named measurement.

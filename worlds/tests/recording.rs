@@ -166,15 +166,40 @@ fn it_ends_at_its_end_and_cannot_be_changed_but_a_save_of_it_goes_on() {
 
 #[test]
 fn a_long_one_is_a_few_keyframes_large_and_skips_to_them() {
-    let mut save = Vec::new();
-    write_save(&*world(life::KIND, "T300,300"), &mut save).unwrap();
-    assert!(recorded(world(life::KIND, "T300,300"), 30, 100).len() < save.len() + 2000);
+    let (mut save, mut later) = (Vec::new(), world(life::KIND, "T300,300"));
+    advance(&mut *later, 1).unwrap();
+    write_save(&*later, &mut save).unwrap();
+    assert!(recorded(later, 30, 100).len() < save.len() + 2000);
     let bytes = recorded(world(life::KIND, "T300,300"), 1000, 100);
     assert!(bytes.len() < 5 * save.len(), "{} against {}", bytes.len(), save.len());
 
     let (mut played, mut unbroken) = (open(&bytes).unwrap(), world(life::KIND, "T300,300"));
     advance(&mut *played, 77_777).and(advance(&mut *unbroken, 77_777)).unwrap();
     assert!(played.has_skipped() && state(&*played) == state(&*unbroken));
+}
+
+#[test]
+fn a_random_start_takes_only_its_settings_unless_it_was_drawn_on() {
+    for (kind, grid) in KINDS.iter().map(|&kind| (kind, "T200,200")).chain([(life::KIND, "T0,0")]) {
+        let mut drawn = world(kind, grid);
+        drawn.edit(&Edit::Clear("0,0,9,9".parse().unwrap())).unwrap();
+        for (world, is_small) in [(world(kind, grid), true), (drawn, false)] {
+            let (start, bytes) = (state(&*world), recorded(world, 1, 1));
+            assert!(!is_small || bytes.len() < 1200, "{}: {}", kind.name(), bytes.len());
+            assert_eq!(state(&*open(&bytes).unwrap()), start);
+        }
+    }
+}
+
+#[test]
+fn one_long_move_is_checked_on_the_way() {
+    let mut history = History::new(world(life::KIND, "T0,0"), 3).unwrap();
+    history.record().unwrap();
+    go(&mut history, Move::By(Generations::pow2(80)));
+    let mut played = open(&bytes_of(history.take_recording().unwrap().unwrap())).unwrap();
+    let control = Control::new();
+    advance(&mut *played, 1).and(played.confirm(&control)).unwrap();
+    assert!(control.progress() <= 2f64.powi(74), "{}", control.progress());
 }
 
 #[test]

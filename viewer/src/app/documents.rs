@@ -3,8 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use std::time::Duration;
-
 use warplife_engine::{Format, OutputFile};
 
 use super::{App, Field, Purpose};
@@ -137,7 +135,7 @@ impl App {
         self.use_typed_name();
     }
 
-    fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
         if let Some(ending) = purpose.missing_ending(&path) {
             let name = file_name(&path);
             return self.complain(format!("{name} was not saved: end its name with .{ending}"));
@@ -199,28 +197,6 @@ impl App {
             Some((intent, _)) => self.intend(intent),
             None => {}
         }
-    }
-
-    /// For when the window has gone for good: finishes a save, and saves unsaved drawing in `folder`.
-    /// Returns what the user should be told about that.
-    pub fn rescue(&mut self, folder: &Path) -> Option<String> {
-        let finish_saving = |app: &mut Self| {
-            while app.is_saving {
-                std::thread::sleep(Duration::from_millis(10));
-                app.catch_up();
-            }
-        };
-        self.after_saving = None;
-        self.runner.cancel();
-        finish_saving(self);
-        if !self.has_unsaved_drawing() {
-            return None;
-        }
-        let path = folder.join(format!("warplife-rescue-{}.wl", std::process::id()));
-        self.use_file(Purpose::Save(None), path.clone());
-        finish_saving(self);
-        (self.file.as_ref() == Some(&path))
-            .then(|| format!("the world is saved in {}", path.display()))
     }
 
     /// The world as the window shows it, without the controls.

@@ -8,6 +8,7 @@ mod meter;
 mod purpose;
 mod recordings;
 mod reports;
+mod rescue;
 #[cfg(test)]
 mod tests;
 mod tools;

@@ -33,12 +33,13 @@ pub(super) enum Contents {
 impl Worker {
     /// The present world stays until the new one is whole.
     pub(super) fn replace(&mut self, source: Source) -> Result<()> {
-        let history = self.open(&source, self.history.memory_limit())?;
+        let history = self.open(&source, None)?;
         self.take_in(history, source);
         Ok(())
     }
 
-    pub(super) fn open(&mut self, source: &Source, limit: Bytes) -> Result<History> {
+    /// `beside` is the memory for a world that is not to take that of the present one.
+    pub(super) fn open(&mut self, source: &Source, beside: Option<Bytes>) -> Result<History> {
         let work = match source {
             Source::File(path) => {
                 let len = path.metadata().ok().map(|file| file.len() as f64);
@@ -48,7 +49,7 @@ impl Worker {
         };
         let control = work.control.clone();
         self.shared.lock().work = Some(work);
-        let made = self.make(source, limit, &control);
+        let made = self.make(source, beside, &control);
         self.shared.lock().work = None;
         if control.is_cancelled() {
             return Err(EngineError::Cancelled.into());
@@ -72,7 +73,13 @@ impl Worker {
         old
     }
 
-    fn make(&mut self, source: &Source, limit: Bytes, control: &Control) -> Result<History> {
+    fn make(
+        &mut self,
+        source: &Source,
+        beside: Option<Bytes>,
+        control: &Control,
+    ) -> Result<History> {
+        let limit = beside.unwrap_or(self.history.memory_limit());
         let present = self.history.world().kind();
         let owner =
             if let Source::File(path) = source { self.registry.owner_of(path) } else { None };
@@ -92,7 +99,11 @@ impl Worker {
             },
             _ => (None, ""),
         };
-        self.history.release_memory()?;
+        if beside.is_none() {
+            self.history.release_memory()?;
+        }
+        let mut as_a_child = Settings::for_a_child_of(self.history.world());
+        as_a_child.options.memory = limit;
         let world = match (input, source) {
             (Some(Input::Save(file)), _) => {
                 if file.world() != kind.name() {
@@ -109,8 +120,8 @@ impl Worker {
                 kind.create(fresh)?
             }
             (None, Source::File(path)) => {
-                // A file of a world's own brings all that it needs.
                 match owner {
+                    Some(owner) if owner.name() == present.name() => fresh = as_a_child,
                     Some(_) => fresh.options.engine = Engine::Auto,
                     None => fresh.parameters = self.parameters_but(parameter),
                 }
@@ -135,7 +146,7 @@ impl Worker {
                     made => made?,
                 }
             }
-            (None, Source::Child(child)) => child.create(&fresh.options)?,
+            (None, Source::Child(child)) => child.create(as_a_child)?,
             (None, Source::Empty) => {
                 alike.is_empty = true;
                 kind.create(alike)?
@@ -166,7 +177,10 @@ impl Worker {
 
         thread::spawn(move || {
             let write = if contents == Contents::Picture { write_a_picture } else { write };
-            let event = match catch_unwind(AssertUnwindSafe(|| write(&*world, &path, &control))) {
+            let checked = || {
+                world.confirm(&control.unreported()).and_then(|()| write(&*world, &path, &control))
+            };
+            let event = match catch_unwind(AssertUnwindSafe(checked)) {
                 Ok(Ok(())) if contents == Contents::Picture => Event::PictureSaved(path),
                 Ok(Ok(())) => Event::Saved { path, run, drawing },
                 Ok(Err(_)) if control.is_cancelled() => {

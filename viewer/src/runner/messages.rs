@@ -94,7 +94,6 @@ impl Request {
                 | Copy { then_clear: false, .. }
                 | Look(_)
                 | Ask(_)
-                | Record
                 | StopRecording
         )
     }

@@ -1,7 +1,7 @@
 //! Watching a child world, while its parent waits untouched.
 
-use warplife_engine::Bytes;
-use warplife_worlds::{History, Result};
+use warplife_engine::{Bytes, Error as EngineError};
+use warplife_worlds::{Error, History, Result};
 
 use super::report::Plot;
 use super::worker::Worker;
@@ -20,15 +20,23 @@ impl Worker {
         if self.parent.is_some() {
             return self.replace(source);
         }
-        self.history.release_memory()?;
-        let taken = self.history.world().memory().0 + self.history.memory().0;
-        let left = Bytes(self.history.memory_limit().0.saturating_sub(taken));
-        let child = self.open(&source, left)?;
+        let child = match self.open(&source, Some(self.memory_left())) {
+            Err(Error::Engine(EngineError::TooBig { .. })) => {
+                self.history.release_memory()?;
+                self.open(&source, Some(self.memory_left()))?
+            }
+            child => child?,
+        };
         let (run, own_source) = (self.run, self.source.clone());
         let plot = std::mem::take(&mut self.plot);
         let history = self.take_in(child, source);
         self.parent = Some(Parent { history, run, source: own_source, plot });
         Ok(())
+    }
+
+    fn memory_left(&self) -> Bytes {
+        let taken = self.history.world().memory().0 + self.history.memory().0;
+        Bytes(self.history.memory_limit().0.saturating_sub(taken))
     }
 
     pub(super) fn leave(&mut self) {

@@ -97,11 +97,14 @@ fn unsaved_recording(app: &mut App, ui: &mut Ui, intent: Intent) {
 
 fn failed(app: &mut App, ui: &mut Ui, why: String) {
     ui.heading("The world has stopped");
-    ui.label(RichText::new(label(&why)).color(theme::PROBLEM));
+    // A recording's fault begins with the name of its file.
+    let (cause, ways_on) = match app.status.is_a_recording {
+        true => (why.clone(), "save it, or go to another"),
+        false => (label(&why), "save it, rewind it or change it"),
+    };
+    ui.label(RichText::new(cause).color(theme::PROBLEM));
     let generation = count(app.status.generation.as_biguint());
-    ui.label(format!(
-        "Generation {generation} is intact. You can save it, rewind it or change it."
-    ));
+    ui.label(format!("Generation {generation} is intact. You can {ways_on}."));
     match answer(ui, &[("Save… (Enter)", Some(Key::Enter)), ("Close (Esc)", None)]) {
         Some(0) => app.wishes.file = Some(Purpose::Save(None)),
         Some(_) => {}

@@ -61,7 +61,7 @@ pub fn run(
     let ended = events
         .run_app(&mut shell)
         .map_err(|error| Error::NoDisplay(format!("the display has gone: {error}")));
-    // Unless the user has quit, nobody was asked about their drawing.
+    // Unless the user has quit, nobody was asked about their work.
     let rescue =
         (!shell.app.wishes.quit).then(|| shell.app.rescue(&std::env::temp_dir())).flatten();
     match (shell.failure.or(ended.err()), rescue) {

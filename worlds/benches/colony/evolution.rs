@@ -13,7 +13,9 @@ const TURNS_IN_THE_SANDBOX: u64 = 1000;
 
 pub fn run() -> Result<()> {
     let kinds = ["leaf", "root", "aerial", "wood", "shoot", "seed"];
-    headings(&[&["`--seed`"], &kinds[..], &["descendants of late genomes", "of random ones"]].concat());
+    headings(
+        &[&["`--seed`"], &kinds[..], &["descendants of late genomes", "of random ones"]].concat(),
+    );
     for seed in 1..=10 {
         let mut world = colony(256, seed)?;
         advance(&mut *world, TURNS)?;

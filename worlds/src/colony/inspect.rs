@@ -5,20 +5,19 @@ use std::sync::Arc;
 
 use warplife_engine::{Region, grouped};
 
+use super::Species;
 use super::cell::{Cell, Direction, Kind};
 use super::constants::{CHARGE_LIMIT, ORGANIC_LIMIT};
 use super::field::Field;
 use super::parameters::{Named, sandbox};
 use super::species::ENDING;
-use super::{KIND, Species};
-use crate::{Action, Child, Report, Settings, TextFile, Trigger};
+use crate::{Action, Child, Report, TextFile, Trigger};
 
 const INSPECT: Action = Action::new("inspect", "Inspect a tile", Trigger::Click);
 const COMMONEST: Action = Action::new("commonest", "Find the commonest genome", Trigger::Key('M'));
 pub(super) const ACTIONS: &[Action] = &[INSPECT, COMMONEST];
 
-/// `like` are the settings of the colony.
-pub(super) fn report(field: &Field, tile: Option<(usize, usize)>, like: Settings) -> Report {
+pub(super) fn report(field: &Field, tile: Option<(usize, usize)>) -> Report {
     let Some(tile) = tile.map(|(x, y)| y * field.width + x).or_else(|| commonest(field)) else {
         return Report { title: "no shoot or seed".into(), ..Report::default() };
     };
@@ -41,11 +40,7 @@ pub(super) fn report(field: &Field, tile: Option<(usize, usize)>, like: Settings
     }
     if let Some(cell) = cell.filter(|cell| cell.kind.has_a_genome()) {
         let name = format!("clan-{}.{ENDING}", cell.heritage.clan);
-        add_the_genome(
-            &mut report,
-            Arc::new(Named { species: Species::at(field, tile), name }),
-            like,
-        );
+        add_the_genome(&mut report, Arc::new(Named { species: Species::at(field, tile), name }));
     }
     report
 }
@@ -99,7 +94,7 @@ fn about_the_ground(field: &Field, tile: usize) -> [(&'static str, String); 2] {
     ]
 }
 
-fn add_the_genome(report: &mut Report, named: Arc<Named>, like: Settings) {
+fn add_the_genome(report: &mut Report, named: Arc<Named>) {
     let species = &named.species;
     report.text += "\nThe genes that it can reach. > is the next; buds are left, ahead, right.\n";
     for ((number, gene), is_reached) in (0..).zip(&species.genome).zip(species.reachable()) {
@@ -110,9 +105,6 @@ fn add_the_genome(report: &mut Report, named: Arc<Named>, like: Settings) {
     }
     report.file =
         Some(("Save the species", TextFile::new(named.name.clone(), species.to_string())));
-    let Settings { parameters, seed, .. } = like;
-    let child = Child::new(move |options| {
-        KIND.create(Settings { options: options.clone(), ..sandbox(&named, &parameters, seed) })
-    });
+    let child = Child::new(move |settings| sandbox(Arc::clone(&named), settings));
     report.child = Some(("Watch it in a sandbox", child));
 }

@@ -244,8 +244,8 @@ impl Model for Colony {
         self.look.legend()
     }
 
-    fn ask(&self, _: &Action, tile: Option<(usize, usize)>, like: Settings) -> Report {
-        inspect::report(&self.field, tile, like)
+    fn ask(&self, _: &Action, tile: Option<(usize, usize)>) -> Report {
+        inspect::report(&self.field, tile)
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use warplife_engine::{Density, Size};
 
-use super::Species;
 use super::draw::{CellMode, GroundMode};
 use super::genome::Word;
+use super::{KIND, Species};
 use crate::parameter::Parameters;
 use crate::relative::Setup;
-use crate::{Effect, Parameter, Result, Settings, Values};
+use crate::{Effect, Parameter, Result, Settings, Values, World};
 
 const SANDBOX_SIDE: u64 = 256;
 
@@ -55,9 +55,12 @@ pub(super) fn prepare(settings: &mut Settings) {
         if settings.topology.is_none() && settings.pattern.is_none() {
             settings.topology = Size::new(SANDBOX_SIDE, SANDBOX_SIDE).ok().map(Into::into);
         }
-        Some(("mutation".into(), "0".into()))
+        let mut kept = std::mem::take(&mut settings.inherited);
+        kept.retain(|(name, _)| !["density", "species"].contains(&name.as_str()));
+        kept.push(("mutation".into(), "0".into()));
+        kept
     } else {
-        settings.density.map(|density| ("density".into(), density.to_string()))
+        Vec::from_iter(settings.density.map(|density| ("density".into(), density.to_string())))
     };
     settings.parameters.splice(..0, implied);
 }
@@ -79,18 +82,9 @@ pub(super) fn species(setup: &mut Setup) -> Result<Option<Arc<Named>>> {
     }
 }
 
-/// An empty field with one shoot of the species, under the sun and on the first ground of `like`.
-pub(super) fn sandbox(
-    named: &Arc<Named>,
-    like: &[(String, String)],
-    seed: Option<u64>,
-) -> Settings {
-    let is_kept = |it: &&(String, String)| !["density", "mutation", "species"].contains(&&*it.0);
-    let kept = like.iter().filter(is_kept).cloned();
-    Settings {
-        seed,
-        parameters: kept.chain([("species".into(), named.name.clone())]).collect(),
-        heirloom: Some(Arc::clone(named) as _),
-        ..Settings::default()
-    }
+/// An empty field with one shoot of the species.
+pub(super) fn sandbox(named: Arc<Named>, mut settings: Settings) -> Result<Box<dyn World>> {
+    settings.parameters.push(("species".into(), named.name.clone()));
+    settings.heirloom = Some(named);
+    KIND.create(settings)
 }

@@ -4,7 +4,6 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::field::Field;
-use crate::buffer::Scratch;
 
 type Spare = Mutex<Option<Field>>;
 
@@ -12,7 +11,7 @@ type Spare = Mutex<Option<Field>>;
 pub(super) struct SharedField {
     now: Arc<Lent>,
     /// The memory of a snapshot that was dropped. Fresh pages would cost several times the copy.
-    spare: Scratch<Arc<Spare>>,
+    spare: Arc<Spare>,
 }
 
 struct Lent {
@@ -22,7 +21,7 @@ struct Lent {
 
 impl SharedField {
     pub fn new(field: Field) -> Self {
-        Self { now: Arc::new(Lent { field, home: Weak::new() }), spare: Scratch::default() }
+        Self { now: Arc::new(Lent { field, home: Weak::new() }), spare: Arc::default() }
     }
 
     pub fn make_mut(&mut self) -> &mut Field {

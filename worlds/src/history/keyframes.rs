@@ -5,6 +5,7 @@ use std::io::{self, Seek};
 
 use warplife_engine::{Bytes, Generations};
 
+use crate::world::successor;
 use crate::{Error, Input, Result, Snapshot, World, write_save};
 
 /// Beyond the recent ones. More would shorten no replay by much.
@@ -89,7 +90,8 @@ impl Keyframes {
                 let Input::Save(file) = Input::from_reader(file, "the start of the run")? else {
                     return Err(Error::ForeignSnapshot);
                 };
-                *world = file.resume_like(&mut **world)?;
+                let kind = world.kind();
+                *world = successor(&mut **world, |options| kind.resume(file, options))?;
                 Ok(())
             }
         }

@@ -204,6 +204,10 @@ impl History {
             self.replay_to(&step, control)?;
             self.keep()?;
         }
+        while let Some(stop) = self.next_stop_for_the_tape(&goal) {
+            self.replay_to(&stop, control)?;
+            self.tape_with(Recorder::follow)?;
+        }
         self.replay_to(&goal, control)?;
         self.goal = None;
         self.tape_with(Recorder::follow)

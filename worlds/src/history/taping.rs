@@ -48,6 +48,11 @@ impl History {
         show(&mut tape.recorder, &*self.world)
     }
 
+    pub(super) fn next_stop_for_the_tape(&self, goal: &Generations) -> Option<Generations> {
+        let tape = self.tape.as_ref().filter(|tape| !tape.is_over)?;
+        tape.recorder.next_stop(&self.world.generation(), goal)
+    }
+
     pub(super) fn end_the_tape(&mut self) {
         self.tape.iter_mut().for_each(|tape| tape.is_over = true);
     }

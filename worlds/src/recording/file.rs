@@ -6,6 +6,7 @@ use std::str::FromStr;
 use warplife_engine::unstable::{WireRead, WireWrite, impossible};
 use warplife_engine::{BigUint, Density, Generations, Region, Stamp};
 
+use super::keyframe::Form;
 use super::{Keyframe, Mark, Recording};
 use crate::save::{Sort, write_container};
 use crate::{Edit, WorldKind};
@@ -34,11 +35,13 @@ impl Recording {
             }
             out.write_numbers(&[self.marks.len() as u64])?;
             for mark in &self.marks {
-                let keyframe = mark.keyframe.as_ref().map_or(&[][..], |it| &it.0);
+                let (form, keyframe) =
+                    mark.keyframe.as_ref().map_or((0, &[][..]), |it| (it.form as u64, &it.bytes));
                 out.write_text(&mark.generation)?;
                 out.write_numbers(&[
                     mark.edits as u64,
                     mark.checksum.into(),
+                    form,
                     keyframe.len() as u64,
                 ])?;
                 out.write_all(keyframe)?;
@@ -145,12 +148,13 @@ fn read_edit(input: &mut dyn Read) -> io::Result<Edit> {
 }
 
 fn read_mark(input: &mut dyn Read) -> io::Result<Mark> {
-    let (generation, [edits, checksum, len]) = (generation(input)?, input.read_fixed()?);
+    let (generation, [edits, checksum, form, len]) = (generation(input)?, input.read_fixed()?);
     let mut bytes = Vec::new();
     if input.take(len).read_to_end(&mut bytes)? as u64 != len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    let keyframe = (len > 0).then(|| Keyframe(bytes.into()));
+    let known = [Form::PackedSave, Form::Settings].into_iter().find(|&it| it as u64 == form);
+    let keyframe = known.map(|form| Keyframe { form, bytes: bytes.into() });
     Ok(Mark { generation, edits: edits as usize, checksum: checksum as u32, keyframe })
 }
 

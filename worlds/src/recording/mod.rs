@@ -1,22 +1,18 @@
 //! Recordings: a stretch of any world's run, as its first state, its edits, and checksums on the way.
 
 mod file;
+mod keyframe;
 mod player;
 mod recorder;
 
-use std::io::{self, BufReader, BufWriter, Cursor};
 use std::path::Path;
-use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::read::DeflateDecoder;
-use flate2::write::DeflateEncoder;
+use keyframe::Keyframe;
 pub(crate) use player::play;
 pub use recorder::Recorder;
 use warplife_engine::Generations;
-use warplife_engine::unstable::impossible;
 
-use crate::{Edit, Input, SaveFile, World, WorldKind, write_save};
+use crate::{Edit, WorldKind};
 
 /// Whether the name ends in `.wlr`.
 pub fn is_recording_name(path: impl AsRef<Path>) -> bool {
@@ -63,27 +59,6 @@ struct Mark {
 impl Mark {
     fn position(&self) -> (&Generations, usize) {
         (&self.generation, self.edits)
-    }
-}
-
-/// A save file, packed.
-#[derive(Clone, Debug)]
-struct Keyframe(Arc<[u8]>);
-
-impl Keyframe {
-    fn of(world: &dyn World) -> io::Result<Self> {
-        // The world waits for this.
-        let mut packer = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::new(2)));
-        write_save(world, &mut packer)?;
-        Ok(Self(packer.into_inner()?.finish()?.into()))
-    }
-
-    fn open(&self, kind: WorldKind, name: &str) -> crate::Result<SaveFile> {
-        let unpacked = BufReader::new(DeflateDecoder::new(Cursor::new(Arc::clone(&self.0))));
-        match Input::from_reader(unpacked, name)? {
-            Input::Save(file) if !file.is_a_recording() && file.world() == kind.name() => Ok(file),
-            _ => Err(crate::save::fault(name, impossible("a keyframe is not of its world"))),
-        }
     }
 }
 

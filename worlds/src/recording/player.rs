@@ -9,6 +9,7 @@ use warplife_engine::{
 
 use super::{Mark, Recording};
 use crate::save::fault;
+use crate::world::successor;
 use crate::{
     Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, SaveFile, Settings,
     Snapshot, Swatch, World, WorldKind,
@@ -34,7 +35,7 @@ pub(crate) fn play(
     let read = Recording::read(kind, &mut file).and_then(|it| file.finish().map(|()| it));
     let recording = Arc::new(read.map_err(|error| file.fault(error))?);
     let first = recording.marks[0].keyframe.as_ref().expect("reading checks for it");
-    let world = kind.resume(first.open(kind, file.name())?, options)?;
+    let world = first.world(kind, file.name(), options)?;
     let mut player =
         Player { recording, file: file.name().into(), world, edits: 0, has_skipped: false };
     player.check_a_keyframe(&player.recording.marks[0], &*player.world)?;
@@ -76,7 +77,9 @@ impl Player {
         let recording = Arc::clone(&self.recording);
         let mark = &recording.marks[index];
         let keyframe = mark.keyframe.as_ref().expect("only such marks are asked for");
-        let world = keyframe.open(recording.kind, &self.file)?.resume_like(&mut *self.world)?;
+        let world = successor(&mut *self.world, |options| {
+            keyframe.world(recording.kind, &self.file, options)
+        })?;
         self.check_a_keyframe(mark, &*world)?;
         (self.world, self.edits) = (world, mark.edits);
         Ok(())

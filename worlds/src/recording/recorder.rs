@@ -48,6 +48,16 @@ impl Recorder {
         self.reach(world).map(|()| self.0)
     }
 
+    /// Where to stop for a checksum on the way from `now` to the goal, if anywhere.
+    pub(crate) fn next_stop(&self, now: &Generations, goal: &Generations) -> Option<Generations> {
+        let last = self.0.end().max(now);
+        let length = (last < goal).then(|| gap(self.0.start(), goal))?;
+        // A far jump is quickest if it is a power of two.
+        let step =
+            (BigUint::from(1u8) << (length / CHECKSUMS.parts).bits()).max(CHECKSUMS.least.into());
+        Some(Generations::from(last.as_biguint() + step)).filter(|stop| stop < goal)
+    }
+
     pub(crate) fn so_far(&self) -> &Recording {
         &self.0
     }

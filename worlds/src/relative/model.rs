@@ -110,8 +110,8 @@ pub(crate) trait Model: Clone + Send + 'static {
         Vec::new()
     }
 
-    /// One of [`Model::ACTIONS`], with a cell if it takes a point. `like` are the world's settings.
-    fn ask(&self, _action: &Action, _cell: Option<(usize, usize)>, _like: Settings) -> Report {
+    /// One of [`Model::ACTIONS`], with a cell if it takes a point.
+    fn ask(&self, _action: &Action, _cell: Option<(usize, usize)>) -> Report {
         Report::default()
     }
 

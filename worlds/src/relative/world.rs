@@ -150,7 +150,7 @@ impl<M: Model> World for Relative<M> {
         if action.takes_a_point() && cell.is_none() {
             return Err(Error::Settings(format!("{} needs a point of the world", action.name)));
         }
-        Ok(self.model.ask(&action, cell, self.settings()))
+        Ok(self.model.ask(&action, cell))
     }
 
     fn snapshot(&self) -> Snapshot {

@@ -9,7 +9,7 @@ use std::path::Path;
 use chunks::{ChunkReader, ChunkWriter, cut_short, damaged};
 use warplife_engine::{PatternFile, printable};
 
-use crate::{Edit, Effect, Error, Result, World, is_recording_name};
+use crate::{Error, Result, World, is_recording_name};
 
 /// What a container holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -177,16 +177,6 @@ impl SaveFile {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
-    }
-
-    /// Its world, to take the place of another of the same kind, which runs and looks as that does.
-    pub(crate) fn resume_like(self, other: &mut dyn World) -> Result<Box<dyn World>> {
-        other.release_memory();
-        let mut world = other.kind().resume(self, &other.settings().options)?;
-        for layer in other.parameters().into_iter().filter(|it| it.effect == Effect::View) {
-            world.edit(&Edit::Set { name: layer.name.into(), value: layer.value })?;
-        }
-        Ok(world)
     }
 
     pub(crate) fn finish(&mut self) -> io::Result<()> {

@@ -23,6 +23,10 @@ fn population_after(generations: u64) -> u64 {
     world.population().try_into().unwrap()
 }
 
+fn value(user: &User, name: &str) -> String {
+    user.app.status.parameters.iter().find(|it| it.name == name).unwrap().value.clone()
+}
+
 fn copied(user: &mut User) -> String {
     user.keys("Ctrl+A Ctrl+C");
     user.app.wishes.copy.take().unwrap().lines().skip(1).collect()

@@ -8,10 +8,6 @@ fn user_of_a_colony() -> User {
     User::of(colony::KIND.create(settings("T64,48")).unwrap())
 }
 
-fn mode(user: &User, layer: &str) -> String {
-    user.app.status.parameters.iter().find(|it| it.name == layer).unwrap().value.clone()
-}
-
 fn title_of_the_report(user: &User) -> String {
     user.app.answer.as_ref().map(|it| it.report.title.clone()).unwrap_or_default()
 }
@@ -28,10 +24,10 @@ fn keys_change_a_layers_mode_and_that_is_no_edit() {
     let before = user.app.view();
     user.keys("1");
     user.keys("2");
-    assert_eq!([mode(&user, "cells"), mode(&user, "ground")], ["energy", "organic"]);
+    assert_eq!([value(&user, "cells"), value(&user, "ground")], ["energy", "organic"]);
     assert!(user.app.view() != before && user.sees("rich") && user.app.status.edited_at.is_empty());
     user.keys("Right Left N");
-    assert_eq!(mode(&user, "cells"), "energy");
+    assert_eq!(value(&user, "cells"), "energy");
 }
 
 #[test]
@@ -134,12 +130,14 @@ fn a_recording_is_made_saved_and_played_to_its_end() {
 fn no_recording_is_lost_unasked() {
     let mut user = User::of(soup("T100,80"));
     user.keys("F5");
-    user.keys("Right N");
+    user.keys("Right");
+    user.keys("N");
     assert!(user.sees("Recorded 0 to 1"));
     user.keys("F5");
     assert!(user.sees("the new one would replace it"));
     user.keys("D");
-    user.keys("Right Right Ctrl+Q");
+    user.keys("Right Right");
+    user.keys("Ctrl+Q");
     user.wait_for(|user| user.sees("Save your recording?") && user.sees("Recorded 0 to 2"));
     assert!(!user.app.wishes.quit);
     user.keys("D");
@@ -189,4 +187,43 @@ fn a_frame_rate_makes_the_steps_or_says_its_range() {
     user.keys("Space");
     user.wait_for(|user| user.figures().0 > 0);
     assert_eq!(user.figures().0 % 10, 0);
+}
+
+#[test]
+fn a_lost_window_leaves_the_drawing_at_home_and_the_recording() {
+    let (mut user, folder) = (user_of_a_colony(), tempfile::tempdir().unwrap());
+    user.keys("Ctrl+A Ctrl+R M");
+    let figures = user.figures();
+    user.keys("B");
+    user.keys("F5");
+    user.keys("Right Right");
+    let told = user.app.rescue(folder.path()).unwrap();
+    let [home, recording] = ["wl", "wlr"].map(|ending| {
+        let path = folder.path().join(format!("warplife-rescue-{}.{ending}", std::process::id()));
+        assert!(told.contains(&*path.to_string_lossy()), "{told}");
+        let Ok(Input::Save(file)) = Input::open(path) else { panic!("{told}") };
+        Registry::new([colony::KIND]).resume(file, &Default::default()).unwrap()
+    });
+    assert_eq!((home.population(), recording.recorded_until()), (figures.1.into(), Some(2.into())));
+}
+
+#[test]
+fn a_sandbox_has_the_sun_that_its_world_has_by_then_and_takes_none_of_its_snapshots() {
+    let mut settings = settings("T400,400");
+    settings.options.memory = Bytes(100 << 20);
+    let (mut user, folder) =
+        (User::of(colony::KIND.create(settings).unwrap()), tempfile::tempdir().unwrap());
+    user.keys("Right Right Right Right Right Right M");
+    user.keys("E");
+    save_as(&mut user, &folder.path().join("a"));
+    user.type_in("Sun", "333");
+    let kept = user.app.status.history_memory;
+    user.keys("B");
+    assert_eq!([value(&user, "sun"), value(&user, "mutation")], ["333", "0"]);
+    user.keys("Shift+B");
+    user.keys("Ctrl+O");
+    give_name(&mut user, &folder.path().join("a.species"));
+    assert_eq!([value(&user, "sun"), value(&user, "mutation")], ["333", "0"]);
+    user.keys("Shift+B");
+    assert!(kept > Bytes(40 << 20) && user.app.status.history_memory == kept, "{kept}");
 }

@@ -15,10 +15,6 @@ fn user_of(name: &str) -> User {
     user
 }
 
-fn value(user: &User, name: &str) -> String {
-    user.app.status.parameters.iter().find(|it| it.name == name).unwrap().value.clone()
-}
-
 #[test]
 fn the_picker_leads_to_every_world_and_each_rewinds() {
     let mut user = User::of(soup("T64,64"));

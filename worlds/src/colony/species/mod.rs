@@ -10,12 +10,12 @@ use std::path::Path;
 use warplife_engine::unstable::{Lines, Stream};
 use warplife_engine::{Error as EngineError, Options};
 
+use super::Colony;
 use super::field::Field;
 use super::genome::{Bud, GENES, Genome, Test};
 use super::mutation::random_genome;
 use super::parameters::{self, Named};
-use super::{Colony, KIND};
-use crate::{Result, World, relative};
+use crate::{Result, Settings, World, relative};
 
 pub(super) const ENDING: &str = "species";
 const FORMAT_VERSION: u64 = 1;
@@ -67,9 +67,10 @@ impl Species {
     /// An empty field with one shoot of it, and no mutation.
     pub fn sandbox(&self, options: &Options) -> Result<Box<dyn World>> {
         let named = Named { species: self.clone(), name: format!("sandbox.{ENDING}") };
-        let mut settings = parameters::sandbox(&named.into(), &[], Some(0));
-        settings.options = options.clone();
-        KIND.create(settings)
+        parameters::sandbox(
+            named.into(),
+            Settings { seed: Some(0), options: options.clone(), ..Settings::default() },
+        )
     }
 
     pub(super) fn drawn_from(stream: &mut Stream) -> Self {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use warplife_engine::Region;
 use warplife_engine::raster::{Scale, Viewport};
-use warplife_engine::{Options, Region};
 
 use super::*;
 use crate::colony::draw::{Look, draw};
@@ -102,7 +102,7 @@ fn a_report_tells_the_tile_the_links_and_the_genes_in_use() {
     plot.shoot((6, 1), EAST, 5000, &[&growing("leaf, shoot 2, none")]);
     plot.field.charge[tile((0, 0))] = 9000;
     plot.turn();
-    let report = |place| inspect::report(&plot.field, Some(place), Settings::default());
+    let report = |place| inspect::report(&plot.field, Some(place));
 
     let wood = report((6, 1));
     assert_eq!((&*wood.title, wood.place), ("wood at 2,-3", "2,-3,1,1".parse().ok()));
@@ -126,7 +126,7 @@ fn a_sandbox_has_one_species_alone_and_leaves_the_world_untouched() {
     let report = world.ask("commonest", None).unwrap();
     let species = Species::read(Cursor::new(report.file.unwrap().1.text), "x").unwrap();
 
-    let mut sandbox = report.child.unwrap().1.create(&Options::default()).unwrap();
+    let mut sandbox = report.child.unwrap().1.create(Settings::for_a_child_of(&*world)).unwrap();
     assert_eq!((sandbox.population(), stat(&*sandbox, "organic")), (1u8.into(), 1234 << 16));
     advance(&mut *sandbox, 60);
     let offspring = Species::sample(&*sandbox, 1000).unwrap();
