@@ -54,7 +54,8 @@ impl App {
         if self.is_saving {
             self.after_saving = Some((intent, None));
             self.tell("Waiting for the save to end");
-        } else if self.holds_for_the_recording(&intent) {
+        } else if matches!(intent, Intent::Quit | Intent::Record) && self.has_unsaved_recording() {
+            self.ask_about_the_recording(intent);
         } else if loses_the_world && self.has_unsaved_drawing() {
             self.dialog = Some(Dialog::Unsaved(intent));
         } else {

@@ -5,6 +5,7 @@ mod documents;
 mod fields;
 mod input;
 mod meter;
+mod orders;
 mod purpose;
 mod recordings;
 mod reports;
@@ -26,15 +27,15 @@ pub use purpose::Purpose;
 use reports::{Answer, Home};
 pub use tools::{Drag, Grip};
 use warplife_engine::{Region, Stamp, printable};
-use warplife_worlds::{Edit, Effect, History, Move, Registry, WorldKind};
+use warplife_worlds::{History, Registry, WorldKind};
 
 use crate::Error;
 use crate::camera::Camera;
-use crate::commands::{Command, Tool};
+use crate::commands::Tool;
 use crate::picture::Picture;
-use crate::runner::{Event, Request, Runner, Source, Status, Tape};
+use crate::runner::{Event, Runner, Source, Status, Tape};
 use crate::speed::Speed;
-use crate::words::{file_name, label};
+use crate::words::file_name;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
@@ -301,144 +302,6 @@ impl App {
             self.camera.fit(&self.status.bounds);
         } else if self.keeps_fitting && self.drag.is_none() {
             self.camera.keep_fitting(&self.status.bounds);
-        }
-    }
-
-    pub fn can(&self, command: Command) -> bool {
-        use Command::*;
-        let status = &self.status;
-        match command {
-            Previous => status.generation > status.start,
-            Undo => !status.edited_at.is_empty(),
-            Redo => status.can_redo,
-            Save | WholePicture => !self.is_saving,
-            Screenshot => self.is_drawn,
-            Record => !status.is_a_recording,
-            SaveRecording => self.recording.is_some(),
-            EnterChild => self.answer.as_ref().is_some_and(|it| it.report.child.is_some()),
-            SaveOffer => self.answer.as_ref().is_some_and(|it| it.report.file.is_some()),
-            LeaveChild => status.is_a_child,
-            Take(Tool::Draw | Tool::Select) | SelectAll | Paste => status.is_drawable,
-            Cut | Copy | Delete | Fill => self.selection.is_some(),
-            Turn | Mirror | Flip => self.in_hand.is_some(),
-            _ => true,
-        }
-    }
-
-    /// `is_repeat` is for a key that is held down.
-    pub fn obey(&mut self, command: Command, is_repeat: bool) {
-        use Command::*;
-        // These depend on requests that may be on their way, so the world's thread decides.
-        if !self.can(command) && !matches!(command, Previous | Undo | Redo) {
-            return;
-        }
-        match command {
-            StartOrPause if self.runner.progress().is_some() => {
-                self.runner.set_playing(false);
-                self.runner.cancel();
-            }
-            StartOrPause => self.runner.set_playing(!self.runner.is_playing()),
-            Next => self.go(Move::By(1.into()), is_repeat),
-            Previous => self.go(Move::Previous, is_repeat),
-            Reset => self.go(Move::Reset, is_repeat),
-            Undo => self.go(Move::Undo, is_repeat),
-            Redo => self.go(Move::Redo, is_repeat),
-            Faster => self.set_speed(self.speed.faster(self.status.flat_out)),
-            Slower => self.set_speed(self.speed.slower(self.status.flat_out)),
-            GoToGeneration => self.fields.generation.wants_focus = true,
-            GoToPlace => (self.has_panel, self.fields.place.wants_focus) = (true, true),
-            Cancel => self.cancel(),
-
-            NewSoup => self.make_soup(true),
-            Clear => self.intend(Intent::Replace(Source::Empty)),
-            Open => self.wishes.file = Some(Purpose::Open),
-            Save => self.wishes.file = Some(Purpose::Save(None)),
-            Screenshot => self.wishes.file = Some(Purpose::Screenshot(self.view())),
-            WholePicture => self.wishes.file = Some(Purpose::WholePicture),
-            Record => self.record_or_stop(),
-            SaveRecording => self.wishes.file = Some(Purpose::Recording(None)),
-            EnterChild => self.visit_the_child(),
-            LeaveChild => self.intend(Intent::Leave),
-            SaveOffer => {
-                let offer = self.answer.as_ref().and_then(|it| it.report.file.clone());
-                self.wishes.file = offer.map(|(words, file)| Purpose::Offer(words, file));
-            }
-            Quit => self.intend(Intent::Quit),
-
-            ZoomIn => self.zoom(1, self.camera.middle()),
-            ZoomOut => self.zoom(-1, self.camera.middle()),
-            Pan(dx, dy) => {
-                let step = i64::from(self.camera.size().into_iter().min().unwrap_or(0) / 8 + 1);
-                self.pan([dx, dy].map(|direction| i64::from(direction) * step));
-            }
-            Fit => self.camera.fit(&self.status.bounds),
-            KeepFitting => {
-                self.keeps_fitting ^= true;
-                if self.keeps_fitting {
-                    self.obey(Fit, false);
-                }
-            }
-            Recentre => self.camera.centre(&self.status.bounds),
-            NextMode(layer) => {
-                if let Some((name, mode)) = self.next_mode(layer) {
-                    self.tell(format!("{}: {mode}", label(name)));
-                    self.set_parameter(name, &mode);
-                }
-            }
-            Pictures => {
-                (self.is_drawn, self.picture, self.picture_is_new) =
-                    (!self.is_drawn, Picture::default(), true);
-                self.runner.set_drawn(self.is_drawn);
-            }
-            FullScreen => self.wishes.full_screen ^= true,
-            Panel => self.has_panel ^= true,
-            Help => self.dialog = Some(Dialog::Help),
-
-            Take(tool) => (self.tool, self.in_hand) = (tool, None),
-            SelectAll => self.selection = Some(self.status.bounds.clone()),
-            Cut | Copy | Delete | Fill => self.change_selection(command),
-            Paste => self.wishes.clipboard = true,
-            Turn => self.in_hand = self.in_hand.as_ref().map(|it| it.turned().into()),
-            Mirror => self.in_hand = self.in_hand.as_ref().map(|it| it.mirrored().into()),
-            Flip => self.in_hand = self.in_hand.as_ref().map(|it| it.flipped().into()),
-        }
-    }
-
-    /// Every move that is asked for pauses the world.
-    pub fn go(&mut self, way: Move, is_repeat: bool) {
-        self.end_drag();
-        self.runner.set_playing(false);
-        self.outdate_the_answer();
-        if is_repeat {
-            self.runner.send_unless_waiting(Request::Go(way))
-        } else {
-            self.runner.send(Request::Go(way))
-        }
-    }
-
-    pub fn set_speed(&mut self, speed: Speed) {
-        (self.speed, self.meter) = (speed, Meter::default());
-        self.runner.set_speed(speed);
-    }
-
-    pub fn set_parameter(&mut self, name: &str, value: &str) {
-        let edit = Edit::Set { name: name.into(), value: value.into() };
-        if self.status.parameters.iter().any(|it| it.name == name && it.effect == Effect::View) {
-            self.runner.send(Request::Look(edit));
-        } else if self.may_edit() {
-            self.runner.send(Request::Edit(edit));
-        }
-    }
-
-    /// One thing at a time, the most pressing first.
-    fn cancel(&mut self) {
-        if self.runner.is_behind() || self.runner.progress().is_some() {
-            self.runner.cancel();
-        } else if self.in_hand.take().is_none()
-            && self.notice.take_if(|it| it.ends.is_none()).is_none()
-            && self.answer.take().is_none()
-        {
-            self.selection = None;
         }
     }
 }

@@ -16,19 +16,19 @@ impl App {
         }
     }
 
-    /// True if the intent would lose a recording, and now waits for what becomes of that.
-    pub(super) fn holds_for_the_recording(&mut self, intent: &Intent) -> bool {
-        if !matches!(intent, Intent::Quit | Intent::Record) {
-            return false;
-        } else if self.status.recording_since.is_some() {
-            self.runner.set_playing(false);
-            self.runner.cancel();
-            self.runner.send(Request::StopRecording);
-            self.postponed = Some(intent.clone());
-        } else if self.recording.is_some() {
-            self.dialog = Some(Dialog::UnsavedRecording(intent.clone()));
-        }
+    pub(super) fn has_unsaved_recording(&self) -> bool {
         self.status.recording_since.is_some() || self.recording.is_some()
+    }
+
+    /// One that is under way is stopped first.
+    pub(super) fn ask_about_the_recording(&mut self, intent: Intent) {
+        if self.status.recording_since.is_none() {
+            return self.dialog = Some(Dialog::UnsavedRecording(intent));
+        }
+        self.runner.set_playing(false);
+        self.runner.cancel();
+        self.runner.send(Request::StopRecording);
+        self.postponed = Some(intent);
     }
 
     pub(super) fn save_the_recording(&mut self, path: PathBuf, then: Option<Intent>) {

@@ -8,7 +8,7 @@ use egui::PointerButton::{Middle, Primary, Secondary};
 use egui::{DroppedFile, Event, MouseWheelUnit, vec2};
 use user::{User, key};
 use warplife_engine::{Bytes, Control};
-use warplife_worlds::{Input, life};
+use warplife_worlds::{Input, Move, life};
 
 use super::*;
 use crate::testing::{pattern, settings, soup};
