@@ -10,7 +10,7 @@ use warplife_engine::{Comment, CommentKind, Format, Options, Universe};
 use warplife_worlds::{Fact, Input, Registry, Settings, World, WorldKind};
 
 use crate::progress;
-use crate::report::{describe_grid, describe_world, parameters, what_is_set};
+use crate::report::{describe_grid, describe_world, grid_line, parameters, what_is_set};
 use crate::terminal::{grouped, labelled, print, say_about_the_file};
 use crate::world_flags::open_input;
 
@@ -92,7 +92,7 @@ fn save_as_text(world: &dyn World, version: u32) -> String {
     lines.extend(parameters(world).find(|it| it.name == "rule").map(|it| ("rule", it.value)));
     lines.extend(what_is_set(world));
     lines.extend(counts(world).map(|(name, count)| (name, grouped(count))));
-    lines.extend(world.is_a_grid().then(|| ("grid", world.topology().to_string())));
+    lines.extend(grid_line(world));
     lines.extend([
         ("generation", grouped(world.generation())),
         ("population", grouped(world.population())),

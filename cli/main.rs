@@ -35,6 +35,7 @@ Examples:
   warplife run --rule B2-a/S12:K400*,300 -g 5000 --every 10 --csv soup.csv --plot soup.png
   warplife --world smoothlife --set ra=12
   warplife run --world colony --size 256 -g 5000 -o life.wlr --at 5000:commonest=best.species
+  warplife run --world pond -g 20000 --at 10000:disaster --at 20000:report
   warplife worlds
   warplife info far.mc
   warplife bench";

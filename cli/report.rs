@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 use warplife_engine::{Cycle, Generations, Topology};
-use warplife_worlds::{Fact, Parameter, World};
+use warplife_worlds::{Fact, Grids, Parameter, World};
 
 use crate::run::Answer;
 use crate::terminal::{duration, grouped, labelled, rounded};
@@ -76,7 +76,7 @@ impl Report<'_> {
         let world = self.world;
         let mut lines = vec![("world", world.name().into())];
         lines.extend(what_is_set(world));
-        lines.extend(world.is_a_grid().then(|| ("grid", world.topology().to_string())));
+        lines.extend(grid_line(world));
         lines.extend(self.file.map(|file| ("file", file.display().to_string())));
         // A pattern under Life needs no seed, and is given none.
         lines.extend(
@@ -88,7 +88,8 @@ impl Report<'_> {
         ]);
         lines.extend(world.stats().into_iter().map(|stat| (stat.name, stat.to_string())));
         lines.push(("time", duration(self.time.as_secs_f64())));
-        let living = self.living_throughput().map(|rate| rounded(rate) + " living cells a second");
+        let living = |rate| format!("{} {} a second", rounded(rate), world.kind().inhabitants());
+        let living = self.living_throughput().map(living);
         let all = self.throughput().map(|rate| rounded(rate) + " cell updates a second");
         lines.extend(living.or(all).map(|rate| ("speed", rate)));
         lines.extend(world.facts().into_iter().map(|(name, fact)| (name, fact.to_string())));
@@ -143,9 +144,18 @@ pub fn what_is_set(world: &dyn World) -> Option<(&'static str, String)> {
     (!text.is_empty()).then_some(("set", text))
 }
 
+/// If not, its space is only where it is drawn.
+fn has_a_size(world: &dyn World) -> bool {
+    world.kind().grids() != Grids::Own
+}
+
+pub fn grid_line(world: &dyn World) -> Option<(&'static str, String)> {
+    has_a_size(world).then(|| ("grid", world.topology().to_string()))
+}
+
 /// Adds the fields of a world's grid, which are null if it has none, and its parameters.
 pub fn describe_world(world: &dyn World, object: &mut Value) {
-    match world.is_a_grid() {
+    match has_a_size(world) {
         true => describe_grid(world.topology(), object),
         false => {
             ["grid", "suffix", "width", "height"].iter().for_each(|it| object[it] = Value::Null)

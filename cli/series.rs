@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use warplife_engine::{BigUint, Generations, InvalidValue};
-use warplife_worlds::{Animation, Recorder, Recording, World};
+use warplife_worlds::{Animation, Edit, Recorder, Recording, World};
 
 use crate::failure::is_closed_pipe;
 use crate::interrupt::Interrupts;
@@ -137,6 +137,12 @@ impl<'a> Series<'a> {
             || self.plot.is_some()
             || self.animation.is_some()
             || self.recording.is_some()
+    }
+
+    pub fn add_edit(&mut self, generation: &Generations, edit: Edit) {
+        if let Some((recorder, _)) = &mut self.recording {
+            recorder.add_edit(generation.clone(), edit);
+        }
     }
 
     /// Records the world as it is now, unless that has been done.

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 pub use warplife_engine::grouped;
-use warplife_engine::printable;
+use warplife_engine::{Generations, printable};
+use warplife_worlds::Report;
 
 /// One line on standard error. It may hold users' text, so control characters are spelled out.
 pub fn say(message: impl Display) {
@@ -21,6 +22,10 @@ pub fn say_about_the_file(notes: &[String], warnings: &[String]) {
 /// Writes to standard output without `println!`'s panic on a closed pipe.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     writeln!(io::stdout(), "{text}").context("cannot write to standard output")
+}
+
+pub fn report_text(generation: &Generations, Report { title, text, .. }: &Report) -> String {
+    format!("generation {}: {title}\n{text}", grouped(generation)).trim_end().into()
 }
 
 /// Labels and values in two columns.

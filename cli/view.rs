@@ -23,12 +23,17 @@ pub struct Flags {
 pub fn run(flags: &Flags, registry: Registry) -> Result<ExitCode> {
     use warplife_viewer::{Error, Options};
 
+    use crate::terminal::{print, report_text};
+
     let world = crate::progress::spinner("making the world", || flags.world.create(&registry))?;
     let mut options = Options::default();
     (options.file, options.history) =
         (flags.world.file.clone().filter(|file| file != "-"), flags.history);
     match warplife_viewer::show(world, registry, options) {
-        Ok(()) => Ok(ExitCode::SUCCESS),
+        Ok(ending) => {
+            let mut texts = ending.last_word.iter().map(|(when, report)| report_text(when, report));
+            texts.try_for_each(print).map(|()| ExitCode::SUCCESS)
+        }
         Err(Error::World(error)) => Err(error.into()),
         Err(error) => Err(without_a_window(error)),
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
-use warplife_worlds::{Action, Effect, Parameter, Registry, Values, WorldKind};
+use warplife_worlds::{Action, Changes, Effect, Parameter, Registry, Values, WorldKind};
 
 use crate::failure::WrongFlags;
 use crate::terminal::print;
@@ -85,7 +85,14 @@ fn as_json(kind: WorldKind) -> Value {
         object
     };
     let parameters = Vec::from_iter(kind.parameters().iter().map(describe));
-    let describe = |it: &Action| json!({ "name": it.name, "help": it.label, "takes_point": it.takes_a_point() });
+    let describe = |it: &Action| {
+        let changes = match it.changes {
+            Changes::Nothing => "nothing",
+            Changes::Marks => "marks",
+            _ => "future",
+        };
+        json!({ "name": it.name, "help": it.label, "takes_point": it.takes_a_point(), "changes": changes })
+    };
     let actions = Vec::from_iter(kind.actions().iter().map(describe));
     json!({ "name": kind.name(), "description": kind.about(), "parameters": parameters, "actions": actions })
 }

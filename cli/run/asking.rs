@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail};
 use warplife_engine::{Generations, InvalidValue};
-use warplife_worlds::{Point, Report, World};
+use warplife_worlds::{Changes, Edit, Point, Report, World};
 
 use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
 use crate::sink;
-use crate::terminal::grouped;
+use crate::terminal::{grouped, report_text};
 
 /// `GENERATION:ACTION[@X,Y][=FILE]`
 #[derive(Clone)]
@@ -24,6 +24,7 @@ pub struct Question {
 pub struct Answer {
     pub generation: Generations,
     pub action: &'static str,
+    point: Option<Point>,
     pub report: Report,
     pub file: Option<PathBuf>,
 }
@@ -65,6 +66,11 @@ impl Question {
         bail!(refuse(match (action.takes_a_point(), self.point) {
             (true, None) => format!("{name} needs a point, as in {generation}:{name}@0,0"),
             (false, Some(_)) => format!("{name} takes no point"),
+            _ if action.changes == Changes::Future && world.recorded_until().is_some() => {
+                format!(
+                    "{name} would change a recording; to go on from a generation, save that as .wl"
+                )
+            }
             _ if *generation < start => format!("the run starts at generation {}", grouped(start)),
             _ if generation > end => {
                 format!("the run ends at generation {}", grouped(end))
@@ -73,17 +79,32 @@ impl Question {
         }))
     }
 
-    pub fn ask(&self, world: &dyn World) -> Result<Answer> {
-        let action = world.kind().action(&self.action)?.name;
-        let report = world.ask(action, self.point)?;
-        Ok(Answer { generation: self.generation.clone(), action, report, file: self.file.clone() })
+    pub fn ask(&self, world: &mut dyn World) -> Result<Answer> {
+        let (action, point) = (world.kind().action(&self.action)?.name, self.point);
+        let (report, file) = (world.act(action, point)?, self.file.clone());
+        Ok(Answer { generation: self.generation.clone(), action, point, report, file })
     }
 }
 
 impl Answer {
+    /// The report that ends a run, if the world has one and it has not just been asked for.
+    pub fn last_word(world: &dyn World, before: &[Self]) -> Result<Option<Self>> {
+        let generation = world.generation();
+        let action = world.kind().last_word().map(|action| action.name).filter(|&name| {
+            before.last().is_none_or(|it| (it.action, &it.generation) != (name, &generation))
+        });
+        let Some(action) = action else { return Ok(None) };
+        let report = world.ask(action, None)?;
+        Ok(Some(Self { generation, action, point: None, report, file: None }))
+    }
+
+    /// For a recording, if it has changed the world.
+    pub fn edit(&self) -> Option<Edit> {
+        self.report.has_changed.then(|| Edit::Act { name: self.action.into(), point: self.point })
+    }
+
     pub fn text(&self) -> String {
-        let Report { title, text, .. } = &self.report;
-        format!("generation {}: {title}\n{text}", grouped(&self.generation)).trim_end().into()
+        report_text(&self.generation, &self.report)
     }
 
     /// A file with the world's own ending gets the file that the report offers, and any other its text.

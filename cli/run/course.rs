@@ -28,6 +28,8 @@ pub struct Course<'a> {
     /// In order.
     questions: VecDeque<&'a Question>,
     pub answers: Vec<Answer>,
+    /// How many of those the series has heard of.
+    answers_heard: usize,
     pub series: Option<Series<'a>>,
     /// Spent advancing.
     pub time: Duration,
@@ -57,6 +59,7 @@ impl<'a> Course<'a> {
             has_checkpoint_failed: false,
             questions: questions.into(),
             answers: Vec::new(),
+            answers_heard: 0,
             series: None,
             time: Duration::ZERO,
             cycle: None,
@@ -97,11 +100,12 @@ impl<'a> Course<'a> {
             recording,
             self.interrupts,
         )?;
+        self.answers_heard = self.answers.len();
         let outcome = planned.and_then(|()| {
             progress::bar(&plan.count, control, || self.record(world, &plan.count, &mut series))
         });
         // After a cancel or a failure, too, the last sample is of where the world stands.
-        let outcome = outcome.and(series.sample(world));
+        let outcome = outcome.and(self.sample(world, &mut series));
         (self.series, self.cycle) = (Some(series), plan.cycle.filter(|_| outcome.is_ok()));
         outcome
     }
@@ -162,7 +166,7 @@ impl<'a> Course<'a> {
         let is_animated = self.output.is_some_and(Output::is_animation);
         self.interrupts.control.announce(count.to_f64());
         for step in self.flags.series.steps(count, is_animated) {
-            series.sample(world)?;
+            self.sample(world, series)?;
             self.is_abandoned = !series.is_wanted()
                 && (self.output.is_none() || is_animated)
                 && self.flags.at.is_empty();
@@ -175,12 +179,20 @@ impl<'a> Course<'a> {
         Ok(())
     }
 
+    fn sample(&mut self, world: &dyn World, series: &mut Series) -> Result<()> {
+        let heard = std::mem::replace(&mut self.answers_heard, self.answers.len());
+        for answer in &self.answers[heard..] {
+            answer.edit().into_iter().for_each(|edit| series.add_edit(&answer.generation, edit));
+        }
+        series.sample(world)
+    }
+
     /// A world with nothing to compute never looks at its control.
     fn check_for_a_cancel(&self) -> warplife_worlds::Result<()> {
         Ok(self.interrupts.control.check_for_a_cancel()?)
     }
 
-    fn ask(&mut self, world: &dyn World) -> Result<()> {
+    fn ask(&mut self, world: &mut dyn World) -> Result<()> {
         while let Some(due) = self.questions.pop_front_if(|it| it.generation == world.generation())
         {
             self.answers.push(due.ask(world)?);

@@ -40,7 +40,7 @@ pub struct Flags {
     #[arg(long, value_name = "SECONDS", requires = "output", value_parser = checkpoint::parse_interval, allow_hyphen_values = true)]
     checkpoint: Option<Duration>,
 
-    /// Perform one of the world's actions at a generation, as in 500:inspect@3,-4 or 500:commonest=best.species; `warplife worlds NAME` lists them. It may be repeated
+    /// Perform one of the world's actions at a generation, as in 500:disaster, 500:inspect@3,-4 or 500:commonest=best.species; `warplife worlds NAME` lists them. It may be repeated
     #[arg(
         long,
         value_name = "GENERATION:ACTION",
@@ -167,7 +167,7 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     let (start, count, updates) = (world.generation(), flags.count(&*world)?, world.updates());
     let mut course = Course::new(flags, output.as_ref(), &interrupts);
     let outcome = course.advance(&mut *world, count);
-    let Course { series, time, cycle, is_abandoned, answers, .. } = course;
+    let Course { series, time, cycle, is_abandoned, mut answers, .. } = course;
     if is_abandoned {
         return Ok(ExitCode::SUCCESS);
     }
@@ -208,6 +208,7 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
                 saved?.into_iter().chain(recorded).chain(filed?).collect(),
             );
             let search = flags.until_stable.then_some(cycle);
+            answers.extend(Answer::last_word(&*world, &answers)?);
             let updates =
                 world.updates().zip(updates).map(|(now, before)| now.wrapping_sub(before));
             let report = Report {

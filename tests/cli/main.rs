@@ -10,6 +10,7 @@ mod golly_patterns;
 mod interrupts;
 mod jumps;
 mod output;
+mod pond;
 mod run;
 mod sandbox;
 mod saves;

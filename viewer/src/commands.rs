@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers};
 use egui_phosphor::regular as icon;
+use warplife_worlds::{Action, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -84,7 +85,7 @@ const fn bind(
 #[rustfmt::skip]
 pub const GROUPS: [(&str, &[Binding]); 5] = [
     ("Running", &[
-        bind(Command::StartOrPause, icon::PLAY, "Start or pause", &[(PLAIN, Key::Space)]),
+        bind(Command::StartOrPause, icon::PLAY, "Start or pause", &[(PLAIN, Key::Space), (PLAIN, Key::K)]),
         bind(Command::Next, icon::CARET_RIGHT, "Next generation", &[(PLAIN, Key::ArrowRight)]),
         bind(Command::Previous, icon::CARET_LEFT, "Previous step", &[(PLAIN, Key::ArrowLeft)]),
         bind(Command::Reset, icon::SKIP_BACK, "Reset to the start of the run", &[(PLAIN, Key::R)]),
@@ -112,7 +113,7 @@ pub const GROUPS: [(&str, &[Binding]); 5] = [
         bind(Command::Pan(1, 0), icon::ARROW_RIGHT, "Pan right", &[(SHIFT, Key::ArrowRight)]),
         bind(Command::Pan(0, -1), icon::ARROW_UP, "Pan up", &[(SHIFT, Key::ArrowUp)]),
         bind(Command::Pan(0, 1), icon::ARROW_DOWN, "Pan down", &[(SHIFT, Key::ArrowDown)]),
-        bind(Command::Fit, icon::FRAME_CORNERS, "Fit", &[(PLAIN, Key::F)]),
+        bind(Command::Fit, icon::FRAME_CORNERS, "Fit", &[(PLAIN, Key::F), (PLAIN, Key::Num0)]),
         bind(Command::KeepFitting, icon::CROSSHAIR, "Keep fitting", &[(SHIFT, Key::F)]),
         bind(Command::Recentre, icon::TARGET, "Recentre", &[(PLAIN, Key::C), (PLAIN, Key::Home)]),
         bind(Command::Pictures, icon::EYE_SLASH, "Drawing off or on", &[(PLAIN, Key::V)]),
@@ -145,14 +146,33 @@ pub const GROUPS: [(&str, &[Binding]); 5] = [
     ]),
 ];
 
-/// What the mouse does, for the help.
-pub const MOUSE: [(&str, &str); 5] = [
-    ("Use the tool, or put a pattern down", "Left button"),
-    ("Put a pattern down and keep it", "Shift+click"),
-    ("Pan", "Middle button"),
-    ("Erase, with the draw tool", "Right button"),
-    ("Zoom about the pointer", "Wheel"),
+/// What the mouse does, for the help, and whether that is only for drawing.
+pub const MOUSE: [(&str, &str, bool); 6] = [
+    ("Use the tool", "Left button", false),
+    ("Put a pattern down", "Click", true),
+    ("Put it down and keep it", "Shift+click", true),
+    ("Erase, with the draw tool", "Right button", true),
+    ("Pan", "Drag with the middle", false),
+    ("Zoom about the pointer", "Wheel", false),
 ];
+
+/// The one of a world's actions that takes this key from the viewer.
+pub fn action_of_key(actions: &[Action], key: Key, held: Modifiers) -> Option<Action> {
+    let letter = if key == Key::Space { ' ' } else { key.name().parse().ok()? };
+    actions.iter().copied().find(|action| held.is_none() && action.trigger == Trigger::Key(letter))
+}
+
+/// How a user sets it off, if there is a key or a click for that.
+pub fn spelled(trigger: Trigger) -> Option<String> {
+    Some(match trigger {
+        Trigger::Key(' ') => "Space".into(),
+        Trigger::Key(letter) => letter.into(),
+        Trigger::Click => "Click".into(),
+        Trigger::RightClick => "Right click".into(),
+        Trigger::MiddleClick => "Middle click".into(),
+        _ => return None,
+    })
+}
 
 fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|group| group.1)
@@ -167,7 +187,7 @@ impl Command {
             };
             bindings().find(|binding| binding.keys.iter().any(is_it))
         };
-        // Some keyboards need Shift for `+` or `?`.
+        // Some keyboards need Shift for `+` or `?`, and so does a key that a world has taken.
         find(held.shift).or_else(|| find(false)).map(|binding| binding.command)
     }
 
@@ -183,7 +203,17 @@ impl Command {
 }
 
 impl Binding {
-    pub fn keys(&self, is_mac: bool) -> String {
+    /// In a world with these actions. A key that one of them takes still works with Shift, unless
+    /// that is another command.
+    fn keys_beside(&self, actions: &[Action]) -> Vec<(Modifiers, Key)> {
+        let (mut free, mut taken): (Vec<_>, Vec<_>) =
+            self.keys.iter().partition(|&&(held, key)| action_of_key(actions, key, held).is_none());
+        taken.retain(|&(_, key)| Command::of_key(key, SHIFT) == Some(self.command));
+        free.extend(taken.into_iter().map(|(_, key)| (SHIFT, key)));
+        free
+    }
+
+    pub fn keys(&self, actions: &[Action], is_mac: bool) -> String {
         let text = |&(modifiers, key): &(Modifiers, Key)| {
             let name = match key {
                 Key::ArrowLeft if modifiers.is_none() => "←",
@@ -196,7 +226,7 @@ impl Binding {
             let held = egui::ModifierNames::NAMES.format(&modifiers, is_mac);
             if held.is_empty() { name.into() } else { format!("{held}+{name}") }
         };
-        self.keys.iter().map(text).collect::<Vec<String>>().join(" or ")
+        self.keys_beside(actions).iter().map(text).collect::<Vec<String>>().join(" or ")
     }
 }
 
@@ -219,10 +249,24 @@ mod tests {
     }
 
     #[test]
+    fn in_every_world_every_command_has_a_key() {
+        for actions in warplife_worlds::KINDS.iter().map(|kind| kind.actions()) {
+            for binding in bindings() {
+                let keys = binding.keys_beside(actions);
+                assert!(!keys.is_empty(), "{}", binding.label);
+                for (held, key) in keys {
+                    assert_eq!(action_of_key(actions, key, held), None);
+                    assert_eq!(Command::of_key(key, held), Some(binding.command));
+                }
+            }
+        }
+    }
+
+    #[test]
     fn the_manual_lists_every_command() {
         let manual = include_str!("../../docs/viewer.md");
         for binding in bindings() {
-            let row = format!("| {} | {} |", binding.label, binding.keys(false));
+            let row = format!("| {} | {} |", binding.label, binding.keys(&[], false));
             assert!(manual.contains(&row), "docs/viewer.md lacks {row}");
         }
     }

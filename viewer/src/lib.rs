@@ -26,7 +26,8 @@ mod words;
 
 use std::path::PathBuf;
 
-use warplife_worlds::{History, Registry, World};
+use warplife_engine::Generations;
+use warplife_worlds::{History, Registry, Report, World};
 
 /// For this crate's benchmarks. It is no part of the interface, and may change in any release.
 #[doc(hidden)]
@@ -53,6 +54,14 @@ impl Default for Options {
     }
 }
 
+/// What is left once the user has quit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The [last word](warplife_worlds::WorldKind::last_word) of the world that was shown, and its generation.
+    pub last_word: Option<(Generations, Report)>,
+}
+
 /// Why there is no window. Each message is one whole line.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -77,7 +86,7 @@ pub enum Error {
 /// Shows a world until the user quits. The registry is for the save files that they open.
 ///
 /// It must be called on the main thread, and only once.
-pub fn show(world: Box<dyn World>, registry: Registry, options: Options) -> Result<(), Error> {
+pub fn show(world: Box<dyn World>, registry: Registry, options: Options) -> Result<Ending, Error> {
     let events = window::connect()?;
     let history = History::new(world, options.history)?;
     window::run(events, |wake| app::App::new(history, registry, options.file, wake))

@@ -1,16 +1,16 @@
-//! What can be asked of a world, and how it answers.
+//! What can be asked of a world or done to it, and how it answers.
 
 use std::fmt;
 use std::sync::Arc;
 
 use warplife_engine::Region;
 
-use crate::{Result, Settings, World};
+use crate::{Error, Result, Settings, World};
 
 /// Across and down, in a world's own units. The cell `x, y` reaches from there to `x + 1, y + 1`.
 pub type Point = [f64; 2];
 
-/// A question for [`World::ask`], and how a user asks it.
+/// Something for [`World::ask`] or [`World::act`], and how a user sets it off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Action {
@@ -20,17 +20,28 @@ pub struct Action {
     pub label: &'static str,
     /// What sets it off.
     pub trigger: Trigger,
+    /// What it may change.
+    pub changes: Changes,
 }
 
 impl Action {
-    /// See the fields.
+    /// One that only answers.
     pub const fn new(name: &'static str, label: &'static str, trigger: Trigger) -> Self {
-        Self { name, label, trigger }
+        Self { name, label, trigger, changes: Changes::Nothing }
+    }
+
+    /// The same, for [`World::act`].
+    pub const fn changing(self, changes: Changes) -> Self {
+        Self { changes, ..self }
     }
 
     /// Whether it is about a [`Point`].
     pub fn takes_a_point(self) -> bool {
-        self.trigger == Trigger::Click
+        !matches!(self.trigger, Trigger::Key(_) | Trigger::Button)
+    }
+
+    pub(crate) fn needs_a_point(self) -> Error {
+        Error::Settings(format!("{} needs a point of the world", self.name))
     }
 }
 
@@ -38,10 +49,31 @@ impl Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Trigger {
-    /// The key of this capital letter.
+    /// The key of this capital letter, or the space bar for a space.
     Key(char),
+    /// Only its button in a window.
+    Button,
     /// The left button, on a point.
     Click,
+    /// The right button, on a point.
+    RightClick,
+    /// The middle button, on a point.
+    MiddleClick,
+    /// Only a program that gives a point.
+    Script,
+}
+
+/// What an [`Action`] may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Changes {
+    /// It only answers.
+    Nothing,
+    /// What pictures and reports point out. Snapshots and saves hold that, but neither the future nor
+    /// [`World::checksum`] depends on it, so it may be changed in the past, and in a recording.
+    Marks,
+    /// The generations to come.
+    Future,
 }
 
 /// The answer to an [`Action`]. It holds all that it needs, so the world may move on.
@@ -50,8 +82,10 @@ pub enum Trigger {
 pub struct Report {
     /// A few words, to follow others.
     pub title: String,
-    /// Lines for a font of fixed width.
+    /// Lines for a font of fixed width. Without any, the title is the whole answer.
     pub text: String,
+    /// Whether [`World::act`] found anything to change.
+    pub has_changed: bool,
     /// What it is about, to be marked.
     pub place: Option<Region>,
     /// Another world to be watched meanwhile, with the words for that.

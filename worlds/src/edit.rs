@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use warplife_engine::{BigInt, Bytes, Density, Region, Stamp};
 
+use crate::Point;
+
 /// A change to a world. The same edit of the same state always has the same result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,12 +37,19 @@ pub enum Edit {
         /// As a user would type it.
         value: String,
     },
+    /// Performs an [`Action`](crate::Action), as [`World::act`](crate::World::act) does.
+    Act {
+        /// The action's.
+        name: String,
+        /// If it takes one.
+        point: Option<Point>,
+    },
 }
 
 impl Edit {
-    /// Whether it changes cells, and not a parameter.
+    /// Whether it changes cells, and is no parameter or action.
     pub fn is_drawing(&self) -> bool {
-        !matches!(self, Self::Set { .. })
+        !matches!(self, Self::Set { .. } | Self::Act { .. })
     }
 
     pub(crate) fn memory(&self) -> Bytes {

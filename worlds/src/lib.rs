@@ -19,6 +19,7 @@ mod animation;
 mod buffer;
 pub mod colony;
 pub mod conservative;
+mod constants;
 mod crew;
 mod edit;
 mod error;
@@ -33,6 +34,7 @@ pub mod p2life;
 mod palette;
 mod parameter;
 mod picture;
+pub mod pond;
 pub mod probabilistic;
 mod recording;
 mod registry;
@@ -44,7 +46,7 @@ pub mod smoothlife;
 mod tests;
 mod world;
 
-pub use action::{Action, Child, Point, Report, TextFile, Trigger};
+pub use action::{Action, Changes, Child, Point, Report, TextFile, Trigger};
 pub use animation::Animation;
 pub use edit::Edit;
 pub use error::{Error, Result};
@@ -69,4 +71,5 @@ pub const KINDS: &[WorldKind] = &[
     p2life::KIND,
     graph::KIND,
     colony::KIND,
+    pond::KIND,
 ];

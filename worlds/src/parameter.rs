@@ -1,7 +1,9 @@
 //! How a world describes what can be set about it.
 
 use std::fmt;
+use std::io::{self, Read, Write};
 
+use warplife_engine::unstable::{WireRead, WireWrite};
 use warplife_engine::{Density, Generations, InvalidValue, grouped};
 
 use crate::names::{choose, is_same_name};
@@ -88,6 +90,18 @@ impl Parameter {
             Values::Text(_) | Values::File => Ok(text.into()),
         };
         value.map_err(Error::Parameter)
+    }
+
+    /// Fails if a running world cannot be given this value.
+    pub(crate) fn check_a_change(&self, text: &str) -> Result<()> {
+        if self.effect != Effect::Start || self.read(text)? == self.value {
+            return Ok(());
+        }
+        let (what, why) = (
+            "a parameter that can change during a run",
+            format!("this run began with {}={}", self.name, self.value),
+        );
+        Err(Error::Parameter(InvalidValue::new(self.name, what, why)))
     }
 }
 
@@ -189,5 +203,20 @@ impl Parameters {
 
     pub fn number(&self, name: &str) -> f64 {
         self.text(name).parse().expect("numbers are checked when they are set")
+    }
+
+    /// Those that are part of the run, for a save file.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let saved = || self.all.iter().filter(|it| it.effect.is_part_of_the_run());
+        out.write_numbers(&[saved().count() as u64])?;
+        saved().try_for_each(|it| out.write_text(it.name).and_then(|()| out.write_text(&it.value)))
+    }
+
+    pub fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+        let newer =
+            |error| io::Error::other(format!("the file may be from a newer warplife: {error}"));
+        let [count] = input.read_fixed()?;
+        (0..count)
+            .try_for_each(|_| self.set(&input.read_text()?, &input.read_text()?).map_err(newer))
     }
 }

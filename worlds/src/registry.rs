@@ -7,8 +7,8 @@ use warplife_engine::{Format, InvalidValue, Options};
 
 use crate::names::choose;
 use crate::{
-    Action, Error, Input, Parameter, Result, SaveFile, Settings, Values, World, is_recording_name,
-    is_save_name, recording,
+    Action, Error, Input, Parameter, Point, Result, SaveFile, Settings, Values, World,
+    is_recording_name, is_save_name, recording,
 };
 
 type Create = fn(Settings) -> Result<Box<dyn World>>;
@@ -25,6 +25,8 @@ pub struct WorldKind {
     grids: Grids,
     parameters: fn() -> Vec<Parameter>,
     actions: &'static [Action],
+    last_word: Option<&'static str>,
+    inhabitants: &'static str,
     ending: Option<&'static str>,
     version: u32,
     constants: &'static [Constant],
@@ -54,6 +56,8 @@ impl WorldKind {
             grids: Grids::Any,
             parameters: Vec::new,
             actions: &[],
+            last_word: None,
+            inhabitants: "living cells",
             ending: None,
             version: 1,
             constants: &[],
@@ -72,9 +76,19 @@ impl WorldKind {
         Self { parameters, ..self }
     }
 
-    /// The same, with these for [`World::ask`].
+    /// The same, with these for [`World::ask`] and [`World::act`].
     pub const fn answering(self, actions: &'static [Action]) -> Self {
         Self { actions, ..self }
+    }
+
+    /// The same, with the name of the action whose report ends every run.
+    pub const fn closing_with(self, action: &'static str) -> Self {
+        Self { last_word: Some(action), ..self }
+    }
+
+    /// The same, with another plural than "living cells" for what its population counts.
+    pub const fn counting(self, inhabitants: &'static str) -> Self {
+        Self { inhabitants, ..self }
     }
 
     /// The same, as the only kind that has files with this ending. They go to its [`Values::File`].
@@ -108,7 +122,7 @@ impl WorldKind {
         (self.parameters)()
     }
 
-    /// What can be asked of it.
+    /// What can be asked of it, or done to it.
     pub fn actions(self) -> &'static [Action] {
         self.actions
     }
@@ -116,6 +130,23 @@ impl WorldKind {
     /// The action with this name, in any letter case. The error suggests the nearest.
     pub fn action(self, name: &str) -> Result<Action, InvalidValue> {
         choose(name, &format!("an action of {}", self.name), self.actions, |it| it.name).copied()
+    }
+
+    /// The same, if it has the point that it needs.
+    pub(crate) fn action_at(self, name: &str, point: Option<Point>) -> Result<Action> {
+        let action = self.action(name).map_err(|error| Error::Settings(error.to_string()))?;
+        let has_one = point.is_some_and(|point| point.iter().all(|at| at.is_finite()));
+        if action.takes_a_point() && !has_one { Err(action.needs_a_point()) } else { Ok(action) }
+    }
+
+    /// The action whose report is to be shown at the end of a run.
+    pub fn last_word(self) -> Option<Action> {
+        self.action(self.last_word?).ok()
+    }
+
+    /// What its population counts, in the plural.
+    pub fn inhabitants(self) -> &'static str {
+        self.inhabitants
     }
 
     /// Of the files that only this kind has, without the dot.

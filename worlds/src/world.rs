@@ -46,7 +46,7 @@ pub trait World: Send {
         self.topology().size()
     }
 
-    /// Whether its space is a grid of cells. If not, it is only where the world is drawn.
+    /// Whether its space is a grid of cells. If not, it is continuous, or only where the world is drawn.
     fn is_a_grid(&self) -> bool {
         true
     }
@@ -85,9 +85,14 @@ pub trait World: Send {
         Vec::new()
     }
 
-    /// Answers one of its [`WorldKind::actions`], which has a point if it takes one.
+    /// Answers one of its [`WorldKind::actions`] that changes nothing. It has a point if it takes one.
     fn ask(&self, action: &str, _point: Option<Point>) -> Result<Report> {
         Err(Error::Settings(format!("{} has no action {action}", self.name())))
+    }
+
+    /// Performs any of its actions. One that finds nothing to act on says so, and does not fail.
+    fn act(&mut self, action: &str, point: Option<Point>) -> Result<Report> {
+        self.ask(action, point)
     }
 
     /// Everything that decides the future or a report.

@@ -139,8 +139,11 @@ fn rewinding_replays_steps_edits_and_parameters() {
             seed: 1,
         };
 
+        let spawn = Edit::Act { name: "spawn".into(), point: None };
+        let by_hand = if history.world().is_drawable() { fill } else { spawn };
+
         history.go(Move::By(4.into()), &control).unwrap();
-        change.into_iter().chain([fill]).for_each(|edit| history.edit(edit, false).unwrap());
+        change.into_iter().chain([by_hand]).for_each(|edit| history.edit(edit, false).unwrap());
         let mut aside = history.world().fork();
         advance(&mut *aside, 3);
         history.go(Move::By(8.into()), &control).unwrap();
@@ -166,7 +169,8 @@ fn edits_go_round_the_torus_as_in_life() {
         },
         Edit::Stamp { stamp: stamp.into(), corner: (0.into(), 9.into()), alive: true },
     ];
-    let results = KINDS.iter().map(|&kind| {
+    let with_cells = || KINDS.iter().filter(|kind| kind.name() != "pond");
+    let results = with_cells().map(|&kind| {
         let mut settings = settings(kind, "T29,21");
         settings
             .parameters
@@ -178,8 +182,7 @@ fn edits_go_round_the_torus_as_in_life() {
     });
     let results = Vec::from_iter(results);
     assert_eq!(results[0].0.len(), 80 - 4 * 3 - 5 + 5);
-    KINDS
-        .iter()
+    with_cells()
         .zip(&results)
         .for_each(|(kind, own)| assert_eq!(*own, results[0], "{}", kind.name()));
 }
@@ -232,7 +235,7 @@ fn two_state_worlds_are_drawn_as_life_is() {
 fn a_cancel_leaves_a_whole_generation() {
     for &kind in KINDS {
         let mut settings = settings(kind, "T700,700");
-        settings.density = Density::percent(30.0).ok();
+        settings.density = Density::percent(30.0).ok().filter(|_| kind.name() != "pond");
         let (mut world, control) = (kind.create(settings).unwrap(), Control::new());
         let mut twin = world.fork();
         std::thread::scope(|scope| {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use warplife_engine::{Bytes, Control, Density, Engine, Generations, Options, Size, Stamp};
 use warplife_worlds::{
     Edit, Error, History, Input, KINDS, Move, Recorder, Recording, Registry, Result, Settings,
-    World, WorldKind, colony, life, noisy, write_save,
+    World, WorldKind, colony, life, noisy, pond, write_save,
 };
 
 fn world(kind: WorldKind, grid: &str) -> Box<dyn World> {
@@ -59,6 +59,10 @@ fn dot(x: i32) -> Edit {
     Edit::Stamp { stamp, corner: (x.into(), (-3).into()), alive: x % 2 == 0 }
 }
 
+fn added() -> Edit {
+    Edit::Act { name: "add".into(), point: Some([0.3, -7.0]) }
+}
+
 /// It must show what the history does at every generation, in any order.
 fn assert_it_plays(history: &mut History, span: [u64; 2]) {
     let recording = history.take_recording().unwrap().unwrap();
@@ -78,7 +82,9 @@ fn every_world_plays_back_with_its_edits() {
         KINDS.iter().map(|&kind| (kind, "T48,40")).chain(graph).chain([(life::KIND, "T0,0")])
     {
         let mut history = History::new(world(kind, grid), 3).unwrap();
-        history.edit(dot(0), false).unwrap();
+        let has_cells = history.world().is_drawable();
+        let by_hand = |edit| if has_cells { edit } else { added() };
+        history.edit(by_hand(dot(0)), false).unwrap();
         go(&mut history, Move::By(3.into()));
         history.record().unwrap();
         let region = || "-9,-9,12,20".parse().unwrap();
@@ -86,13 +92,13 @@ fn every_world_plays_back_with_its_edits() {
         let rule = Edit::Set { name: "rule".into(), value: "B36/S23".into() };
         let sun = Edit::Set { name: "sun".into(), value: "300".into() };
         for edit in [dot(2), Edit::Clear(region()), fill, dot(5)] {
-            history.edit(edit, false).unwrap();
+            history.edit(by_hand(edit), false).unwrap();
             go(&mut history, Move::By(17.into()));
         }
         // Each world takes one of these at most.
         [rule, sun].into_iter().for_each(|edit| drop(history.edit(edit, false)));
         go(&mut history, Move::By(4.into()));
-        history.edit(dot(4), false).unwrap();
+        history.edit(by_hand(dot(4)), false).unwrap();
         assert_it_plays(&mut history, [3, 75]);
     }
 }
@@ -135,6 +141,23 @@ fn rewinding_takes_nothing_from_it_and_a_new_future_replaces_the_old() {
         advance(&mut *played, 210).unwrap();
         assert_eq!(state(&*played), end);
     }
+}
+
+#[test]
+fn marks_that_are_changed_in_its_past_take_nothing_from_it() {
+    let mut history = History::new(world(pond::KIND, "T200,200"), 3).unwrap();
+    history.record().unwrap();
+    go(&mut history, Move::To(90.into()));
+    history.act("burst", None).unwrap();
+    [150, 40].into_iter().for_each(|to| go(&mut history, Move::To(to.into())));
+    history.act("track", Some([0.0, 0.0])).unwrap();
+
+    let mut played = open(&bytes_of(history.take_recording().unwrap().unwrap())).unwrap();
+    advance(&mut *played, 150).unwrap();
+    go(&mut history, Move::To(150.into()));
+    assert_eq!(state(&*played), state(history.world()));
+    let line = played.ask("line", None).unwrap();
+    assert!(line.title.starts_with("the line of") && line == history.act("line", None).unwrap());
 }
 
 #[test]
@@ -182,7 +205,8 @@ fn a_long_one_is_a_few_keyframes_large_and_skips_to_them() {
 fn a_random_start_takes_only_its_settings_unless_it_was_drawn_on() {
     for (kind, grid) in KINDS.iter().map(|&kind| (kind, "T200,200")).chain([(life::KIND, "T0,0")]) {
         let mut drawn = world(kind, grid);
-        drawn.edit(&Edit::Clear("0,0,9,9".parse().unwrap())).unwrap();
+        let clear = Edit::Clear("0,0,9,9".parse().unwrap());
+        drawn.edit(&if drawn.is_drawable() { clear } else { added() }).unwrap();
         for (world, is_small) in [(world(kind, grid), true), (drawn, false)] {
             let (start, bytes) = (state(&*world), recorded(world, 1, 1));
             assert!(!is_small || bytes.len() < 1200, "{}: {}", kind.name(), bytes.len());

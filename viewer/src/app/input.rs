@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use egui::{Context, Event, Key, Modifiers, Popup, RawInput};
-use warplife_worlds::{Action, Trigger};
 
 use super::{App, Dialog};
-use crate::commands::Command;
+use crate::commands::{Command, action_of_key};
 
 #[derive(Default)]
 pub struct Input {
@@ -44,12 +43,11 @@ impl App {
             match event {
                 Event::Key { key, physical_key, pressed, modifiers, .. } => {
                     let is_repeat = self.input.note(physical_key.unwrap_or(key), pressed);
-                    let action =
-                        self.action_of(key, modifiers).filter(|_| pressed && !is_for_widgets);
-                    if let Some(action) = action {
+                    let action = action_of_key(self.status.kind.actions(), key, modifiers);
+                    if let Some(action) = action.filter(|_| pressed && !is_for_widgets) {
                         self.input.waiting.pop_front_if(|next| matches!(next, Event::Text(_)));
                         if !is_repeat {
-                            self.ask(action, None);
+                            self.perform(action, None);
                         }
                         break;
                     }
@@ -79,11 +77,6 @@ impl App {
                 break;
             }
         }
-    }
-
-    fn action_of(&self, key: Key, held: Modifiers) -> Option<Action> {
-        let letter = key.name().parse().ok().filter(|_| held.is_none())?;
-        self.action_for(Trigger::Key(letter))
     }
 
     fn command_of(&self, key: Key, held: Modifiers, is_for_widgets: bool) -> Option<Command> {

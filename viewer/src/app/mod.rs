@@ -27,11 +27,11 @@ pub use purpose::Purpose;
 use reports::{Answer, Home};
 pub use tools::{Drag, Grip};
 use warplife_engine::{Region, Stamp, printable};
-use warplife_worlds::{History, Registry, WorldKind};
+use warplife_worlds::{History, Registry, Trigger, WorldKind};
 
 use crate::Error;
 use crate::camera::Camera;
-use crate::commands::Tool;
+use crate::commands::{Command, Tool};
 use crate::picture::Picture;
 use crate::runner::{Event, Runner, Source, Status, Tape};
 use crate::speed::Speed;
@@ -158,6 +158,7 @@ impl App {
             chores: Chores::new(wake),
             wishes: Wishes::default(),
         };
+        app.say_how_to_start();
         remarks.into_iter().for_each(|event| app.hear(event));
         Ok(app)
     }
@@ -233,6 +234,9 @@ impl App {
         }
         (self.selection, self.answer, self.meter) = (None, None, Meter::default());
         self.end_drag();
+        if !self.status.is_drawable {
+            (self.tool, self.in_hand) = (Tool::Pan, None);
+        }
         if let Some(home) = self.home.take_if(|_| !self.status.is_a_child) {
             return self.come_home(home);
         }
@@ -247,10 +251,20 @@ impl App {
         if !is_like_the_last {
             self.fields.describe(status);
             self.plotted = 0;
+            self.say_how_to_start();
         } else if let Some(Source::Random(soup)) = &status.source {
             self.fields.seed.set(soup.seed);
         }
         self.saved_drawing = None;
+    }
+
+    /// For a world that has taken the key that everybody tries first.
+    fn say_how_to_start(&mut self) {
+        let actions = self.status.kind.actions();
+        if actions.iter().any(|action| action.trigger == Trigger::Key(' ')) {
+            let keys = Command::StartOrPause.binding().keys(actions, cfg!(target_os = "macos"));
+            self.tell(format!("Here, start and pause with {keys}. F1 lists this world's keys"));
+        }
     }
 
     fn hear(&mut self, event: Event) {

@@ -10,6 +10,19 @@ use crate::speed::Speed;
 use crate::words::label;
 
 impl App {
+    /// Whether the present world can ever be given it.
+    pub fn has_a_use_for(&self, command: Command) -> bool {
+        use Command::*;
+        match command {
+            Take(_) | SelectAll | Cut | Copy | Paste | Delete | Fill | Turn | Mirror | Flip => {
+                self.status.is_drawable
+            }
+            NextMode(layer) => self.next_mode(layer).is_some(),
+            EnterChild | LeaveChild | SaveOffer => !self.status.kind.actions().is_empty(),
+            _ => true,
+        }
+    }
+
     pub fn can(&self, command: Command) -> bool {
         use Command::*;
         let status = &self.status;

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use warplife_engine::Generations;
-use warplife_worlds::{Action, Effect, Report, Trigger, Values};
+use warplife_engine::{Generations, Region};
+use warplife_worlds::{Action, Changes, Effect, Report, Values};
 
 use super::{App, Intent};
 use crate::camera::Camera;
 use crate::runner::{Question, Request, Source};
+use crate::words::label;
+
+const PIXELS_THAT_CATCH_THE_EYE: i64 = 20;
 
 /// The report that is shown.
 pub struct Answer {
@@ -29,14 +32,16 @@ pub(super) struct Home {
 }
 
 impl App {
-    pub fn action_for(&self, trigger: Trigger) -> Option<Action> {
-        self.status.kind.actions().iter().copied().find(|action| action.trigger == trigger)
-    }
-
     /// `at` is a pixel of the view.
-    pub fn ask(&mut self, action: Action, at: Option<[i64; 2]>) {
-        let point = at.map(|at| self.camera.point_at(at));
-        self.runner.send(Request::Ask(Question { action: action.name, point }));
+    pub fn perform(&mut self, action: Action, at: Option<[i64; 2]>) {
+        let question =
+            Question { action: action.name, point: at.map(|at| self.camera.point_at(at)) };
+        if action.changes == Changes::Nothing {
+            self.runner.send(Request::Ask(question));
+        } else if self.may_edit() {
+            self.runner.send(Request::Act(question));
+            self.outdate_the_answer();
+        }
     }
 
     pub(super) fn show_answer(
@@ -45,21 +50,45 @@ impl App {
         generation: Generations,
         report: Report,
     ) {
+        if report.text.is_empty() {
+            self.answer.take_if(|old| old.question == question);
+            return self.tell(label(&report.title));
+        }
         // What was not pointed at has to be found.
-        let is_new = self.answer.as_ref().is_none_or(|old| !old.is_outdated);
-        if let Some(place) = report.place.as_ref().filter(|_| is_new && question.point.is_none()) {
+        if let Some(place) = report.place.as_ref().filter(|_| question.point.is_none())
+            && !self.is_easy_to_see(place)
+        {
             self.keeps_fitting = false;
-            self.camera.centre_on(&(place.left.clone(), place.top.clone()));
+            self.camera.centre(place);
         }
         self.answer = Some(Answer { report, generation, question, is_outdated: false });
     }
 
-    /// A report follows steps that are made by hand. While the world runs it holds still, so that it
-    /// can be read, and its offers are those that were seen.
+    fn is_easy_to_see(&self, place: &Region) -> bool {
+        let pixels = self.camera.pixels_of(&self.camera.nearest_copy(place));
+        pixels.into_iter().zip(self.camera.size()).all(|([first, end], len)| {
+            first >= 0 && end <= len.into() && end - first >= PIXELS_THAT_CATCH_THE_EYE
+        })
+    }
+
+    /// A report follows steps and changes that are made by hand, unless it would then offer something
+    /// else than was found. While the world runs it holds still, so that it can be read.
     pub(super) fn outdate_the_answer(&mut self) {
-        if let Some(answer) = self.answer.as_mut().filter(|it| it.question.point.is_some()) {
-            answer.is_outdated = true;
+        if let Some(Answer { report, question, is_outdated, .. }) = &mut self.answer {
+            *is_outdated =
+                question.point.is_some() || report.child.is_none() && report.file.is_none();
         }
+    }
+
+    /// What the world has to say at the end of a run, if anything. It waits for that.
+    pub fn last_word(&mut self) -> Option<(Generations, Report)> {
+        let question = Question { action: self.status.kind.last_word()?.name, point: None };
+        self.runner.set_playing(false);
+        self.runner.cancel();
+        self.answer = None;
+        self.wait_for(Request::Ask(question));
+        let answer = self.answer.take().filter(|answer| answer.question == question)?;
+        Some((answer.generation, answer.report))
     }
 
     /// For when the world has nothing more to do.

@@ -45,7 +45,7 @@ impl App {
             .then(|| format!("{what} is saved in {}", path.display()))
     }
 
-    fn wait_for(&mut self, request: Request) {
+    pub(super) fn wait_for(&mut self, request: Request) {
         self.runner.send(request);
         self.settle();
     }

@@ -43,6 +43,7 @@ impl App {
             }
             (PointerButton::Secondary, _) if self.in_hand.is_some() => return self.in_hand = None,
             (PointerButton::Primary, Tool::Pan) => Grip::View(at),
+            (PointerButton::Secondary, Tool::Pan) => return self.click(Trigger::RightClick, at),
             (PointerButton::Primary, Tool::Select) => {
                 self.selection = None;
                 Grip::Corner(cell)
@@ -91,11 +92,18 @@ impl App {
 
     pub fn release(&mut self, button: PointerButton) {
         let Some(drag) = self.drag.as_ref().filter(|drag| drag.button == button) else { return };
-        let click =
-            drag.click.filter(|_| (button, self.tool) == (PointerButton::Primary, Tool::Pan));
+        let click = drag.click.filter(|_| matches!(drag.grip, Grip::View(_)));
         self.end_drag();
-        if let Some(action) = self.action_for(Trigger::Click).filter(|_| click.is_some()) {
-            self.ask(action, click);
+        match (button, click) {
+            (PointerButton::Primary, Some(at)) => self.click(Trigger::Click, at),
+            (PointerButton::Middle, Some(at)) => self.click(Trigger::MiddleClick, at),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, trigger: Trigger, at: [i64; 2]) {
+        if let Some(&action) = self.status.kind.actions().iter().find(|it| it.trigger == trigger) {
+            self.perform(action, Some(at));
         }
     }
 

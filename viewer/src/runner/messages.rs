@@ -38,6 +38,8 @@ pub(crate) enum Request {
     /// Sets a layer's mode.
     Look(Edit),
     Ask(Question),
+    /// An action that may change the world.
+    Act(Question),
     Record,
     StopRecording,
 }
@@ -98,11 +100,12 @@ impl Request {
         )
     }
 
+    /// Whether it is aimed at what the present world shows.
     pub fn is_drawing(&self) -> bool {
         match self {
             Self::Edit(edit) => edit.is_drawing(),
             Self::Copy { then_clear, .. } => *then_clear,
-            request => matches!(request, Self::Stroke { .. }),
+            request => matches!(request, Self::Stroke { .. } | Self::Act(_)),
         }
     }
 

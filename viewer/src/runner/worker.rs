@@ -242,10 +242,10 @@ impl Worker {
                 self.leave();
                 Ok(())
             }
-            Request::Ask(question) => {
-                let world = self.history.world();
-                let report = world.ask(question.action, question.point)?.into();
-                let event = Event::Answered { question, generation: world.generation(), report };
+            Request::Ask(question) | Request::Act(question) => {
+                let report = self.history.act(question.action, question.point)?.into();
+                let generation = self.history.world().generation();
+                let event = Event::Answered { question, generation, report };
                 self.shared.publish(|state| state.events.push(event));
                 Ok(())
             }

@@ -1,12 +1,10 @@
 //! What takes over the window until it is answered.
 
-use egui::{Button, Context, Frame, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
-use warplife_worlds::{Action, Trigger};
+use egui::{Button, Context, Frame, Id, Key, Modal, RichText, Ui};
 
-use super::theme;
-use super::widgets::{heading, is_entered, keys_of, problem, quiet, text_field};
+use super::widgets::{is_entered, problem, quiet, text_field};
+use super::{help, theme};
 use crate::app::{App, Dialog, Intent, Purpose};
-use crate::commands::{Binding, GROUPS, MOUSE};
 use crate::words::{count, label};
 
 const SAVE_OR_DISCARD: [(&str, Option<Key>); 3] =
@@ -24,7 +22,12 @@ pub fn show(app: &mut App, context: &Context) {
             Some(Dialog::Unsaved(intent)) => unsaved(app, ui, intent),
             Some(Dialog::UnsavedRecording(intent)) => unsaved_recording(app, ui, intent),
             Some(Dialog::Failed(why)) => failed(app, ui, why),
-            Some(Dialog::Help) => help(app, ui, room.y - 130.0),
+            Some(Dialog::Help) => {
+                help::show(app, ui, room.y - 130.0);
+                if answer(ui, &[("Close (Esc)", Some(Key::Enter))]).is_none() {
+                    app.dialog = Some(Dialog::Help);
+                }
+            }
             other => {
                 app.dialog = other;
                 file_name(app, ui);
@@ -129,53 +132,4 @@ fn file_name(app: &mut App, ui: &mut Ui) {
         Some(_) => app.dialog = None,
         None => {}
     }
-}
-
-fn help(app: &mut App, ui: &mut Ui, height: f32) {
-    let mut sections: Vec<(&str, Vec<(String, String)>)> = Vec::new();
-    for (title, bindings) in GROUPS {
-        let row = |it: &Binding| (format!("{}   {}", it.icon, it.label), keys_of(it.command, ui));
-        sections.push((title, bindings.iter().map(row).collect()));
-    }
-    sections.insert(3, ("Mouse", MOUSE.map(|(what, how)| (what.into(), how.into())).into()));
-    let (world, row) = (app.status.kind, |action: &Action| match action.trigger {
-        Trigger::Key(key) => (action.label.into(), key.into()),
-        _ => (action.label.into(), "Click, with Pan".into()),
-    });
-    if !world.actions().is_empty() {
-        sections.insert(0, (world.name(), world.actions().iter().map(row).collect()));
-    }
-
-    ui.heading("Keys and mouse");
-    ScrollArea::vertical()
-        .max_height(height.max(60.0))
-        .min_scrolled_height(height.clamp(60.0, 500.0))
-        .show(ui, |ui| {
-            let columns = ((ui.available_width() / 320.0) as usize).clamp(1, 3);
-            ui.columns(columns, |columns| {
-                // Each section goes to the column that its middle row would be in.
-                let height = |rows: &[_]| rows.len() + 1;
-                let (all, mut above): (usize, _) =
-                    (sections.iter().map(|it| height(&it.1)).sum(), 0);
-                for (title, rows) in &sections {
-                    let column = (above + height(rows) / 2) * columns.len() / all;
-                    section(&mut columns[column], title, rows);
-                    above += height(rows);
-                }
-            });
-        });
-    if answer(ui, &[("Close (Esc)", Some(Key::Enter))]).is_none() {
-        app.dialog = Some(Dialog::Help);
-    }
-}
-
-fn section(ui: &mut Ui, title: &str, rows: &[(String, String)]) {
-    heading(ui, title);
-    Grid::new(title).min_row_height(18.0).spacing([18.0, 5.0]).show(ui, |ui| {
-        for (what, keys) in rows {
-            ui.label(what);
-            ui.label(quiet(keys));
-            ui.end_row();
-        }
-    });
 }

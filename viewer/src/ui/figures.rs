@@ -57,9 +57,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn about_the_run(app: &App, ui: &mut Ui) {
     let (status, timing) = (&app.status, app.status.timing);
-    let living = status
-        .counts_updates
-        .then(|| ("Living cells a second", timing.updates_per_second.map(whole)));
+    let rate = label(&format!("{} a second", status.kind.inhabitants()));
+    let living = status.counts_updates.then(|| (&*rate, timing.updates_per_second.map(whole)));
     let rows = [
         ("Random seed", Some(status.soup.seed.to_string())),
         ("Time for a generation", timing.of_a_generation.map(milliseconds)),

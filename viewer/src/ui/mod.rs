@@ -3,6 +3,7 @@
 mod canvas;
 mod dialogs;
 mod figures;
+mod help;
 mod overlays;
 mod panel;
 mod plot;

@@ -1,19 +1,23 @@
 //! The settings at the side.
 
+use egui::containers::menu::MenuButton;
 use egui::{Button, ComboBox, Ui, vec2};
-use warplife_worlds::{Grids, Trigger, Values};
+use egui_phosphor::regular as icon;
+use warplife_worlds::{Grids, Values};
 
 use super::figures;
 use super::rows::{LABEL_WIDTH, choice, field, parameters, row};
 use super::widgets::{heading, problem, toggle};
 use crate::app::{App, Fields};
-use crate::commands::Command;
+use crate::commands::{Command, spelled};
 use crate::grids::SHAPES;
 
 type Section = (&'static str, fn(&mut App, &mut Ui));
 
 /// A world with more is watched by its figures, which must not be out of sight.
 const FEW_FIGURES: usize = 4;
+const FEW_ACTIONS: usize = 3;
+const MENU_WIDTH: f32 = 236.0;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     heading(ui, "World");
@@ -73,14 +77,34 @@ fn picker(app: &mut App, ui: &mut Ui) {
     list.inner.flatten().into_iter().for_each(|name| app.choose_world(name));
 }
 
+/// Those that take no point. If they are many, they would push the figures out of sight.
 fn actions(app: &mut App, ui: &mut Ui) {
-    for &action in app.status.kind.actions() {
-        if let Trigger::Key(key) = action.trigger {
-            let button = Button::new(action.label).shortcut_text(key.to_string());
-            if ui.add(button.min_size(vec2(ui.available_width(), 0.0))).clicked() {
-                app.ask(action, None);
+    let all = app.status.kind.actions().iter().filter(|action| !action.takes_a_point());
+    let is_long = all.clone().count() > FEW_ACTIONS;
+    let buttons = |ui: &mut Ui| {
+        let mut last = None;
+        for &action in all {
+            if last.replace(action.changes).is_some_and(|last| last != action.changes) {
+                ui.separator();
+            }
+            let key = spelled(action.trigger).unwrap_or_default();
+            let width = if is_long { MENU_WIDTH } else { ui.available_width() };
+            if ui
+                .add(Button::new(action.label).shortcut_text(key).min_size(vec2(width, 0.0)))
+                .clicked()
+            {
+                app.perform(action, None);
             }
         }
+    };
+    if is_long {
+        let button = Button::new("Actions and reports").right_text(icon::CARET_DOWN);
+        MenuButton::from_button(button.min_size(vec2(ui.available_width(), 0.0))).ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            buttons(ui);
+        });
+    } else {
+        buttons(ui);
     }
 }
 
@@ -124,7 +148,8 @@ fn new_world(app: &mut App, ui: &mut Ui) {
     is_entered |= parameters(fields, ui, true).is_some();
     problem(ui, &fields.soup_problem);
     let help = "The share of live cells, from 0 to 100%. Filling a selection uses it too.";
-    if app.status.kind.parameters().iter().all(|it| it.values != Values::Density) {
+    let has_its_own = app.status.kind.parameters().iter().any(|it| it.values == Values::Density);
+    if app.status.is_drawable && !has_its_own {
         is_entered |= field(ui, "Alive", help, &mut fields.density, "percent");
     }
     is_entered |=

@@ -15,7 +15,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let tip = format!(
                 "As in 1000, 1e6 or 2^100, forwards or backwards  ({})",
-                keys_of(Command::GoToGeneration, ui)
+                keys_of(app, Command::GoToGeneration, ui)
             );
             let is_clicked = ui.button("Go").on_hover_text(&tip).clicked();
             let field =

@@ -122,7 +122,8 @@ fn is_on(app: &App, command: Command) -> bool {
 
 fn menu_item(app: &mut App, ui: &mut Ui, command: Command) {
     let binding = command.binding();
-    let button = Button::new((binding.icon, binding.label)).shortcut_text(keys_of(command, ui));
+    let button =
+        Button::new((binding.icon, binding.label)).shortcut_text(keys_of(app, command, ui));
     if ui.add_enabled(app.can(command), button.selected(is_on(app, command))).clicked() {
         app.obey(command, false);
     }

@@ -7,13 +7,13 @@ use super::theme;
 use crate::app::{App, Field};
 use crate::commands::Command;
 
-pub fn keys_of(command: Command, ui: &Ui) -> String {
-    command.binding().keys(ui.ctx().os().is_mac())
+pub fn keys_of(app: &App, command: Command, ui: &Ui) -> String {
+    command.binding().keys(app.status.kind.actions(), ui.ctx().os().is_mac())
 }
 
 /// Any button for a command. Its tooltip gives the keys.
 pub fn command_button(app: &mut App, ui: &mut Ui, command: Command, button: Button) {
-    let tip = format!("{}  ({})", command.binding().label, keys_of(command, ui));
+    let tip = format!("{}  ({})", command.binding().label, keys_of(app, command, ui));
     if ui
         .add_enabled(app.can(command), button)
         .on_hover_text(&tip)

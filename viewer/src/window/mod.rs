@@ -16,11 +16,11 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Theme, Window, WindowId};
 
-use crate::Error;
 use crate::app::{App, Intent, Wake};
 use crate::camera::Camera;
 use crate::ui::{theme, view_corner};
 use crate::words::panic_text;
+use crate::{Ending, Error};
 
 /// Some desktops do much work for each new title.
 const TITLE_PAUSE: Duration = Duration::from_millis(90);
@@ -48,7 +48,7 @@ pub fn connect() -> Result<EventLoop<()>, Error> {
 pub fn run(
     events: EventLoop<()>,
     make_app: impl FnOnce(Wake) -> Result<App, Error>,
-) -> Result<(), Error> {
+) -> Result<Ending, Error> {
     let (proxy, is_woken) = (events.create_proxy(), Arc::new(AtomicBool::new(false)));
     let flag = Arc::clone(&is_woken);
     let wake = move || {
@@ -69,7 +69,8 @@ pub fn run(
         (None, Some(rescue)) => {
             Err(Error::NoDisplay(format!("the window was destroyed; {rescue}")))
         }
-        (failure, None) => failure.map_or(Ok(()), Err),
+        (Some(failure), None) => Err(failure),
+        (None, None) => Ok(Ending { last_word: shell.app.last_word() }),
     }
 }
 

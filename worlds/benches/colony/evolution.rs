@@ -4,7 +4,8 @@ use warplife_engine::{Options, grouped};
 use warplife_worlds::Result;
 use warplife_worlds::colony::Species;
 
-use crate::{advance, colony, headings, population, row, spread};
+use crate::colony;
+use crate::shared::{advance, headings, population, row, spread};
 
 const TURNS: u64 = 20_000;
 const SPECIES: usize = 20;

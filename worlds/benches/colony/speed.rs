@@ -1,27 +1,14 @@
 //! What a turn costs, in time and in memory.
 
 use std::hint::black_box;
-use std::time::Instant;
 
-use sysinfo::{ProcessesToUpdate, System};
 use warplife_engine::{Control, grouped};
-use warplife_worlds::{Result, World};
+use warplife_worlds::Result;
 
-use crate::{advance, colony, headings, population, row, spread};
+use crate::colony;
+use crate::shared::{advance, cost, headings, population, resident_bytes, row, seconds, spread};
 
 const ROUNDS: usize = 15;
-
-fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let start = Instant::now();
-    work().map(|()| start.elapsed().as_secs_f64())
-}
-
-/// The seconds for a turn, and for a living cell.
-fn cost(world: &mut dyn World, turns: u64) -> Result<[f64; 2]> {
-    let before = world.updates().unwrap_or(0);
-    let time = seconds(|| advance(world, turns))?;
-    Ok([time / turns as f64, time / (world.updates().unwrap_or(0) - before) as f64])
-}
 
 pub fn against_copies() -> Result<()> {
     headings(&[
@@ -80,10 +67,4 @@ pub fn memory() -> Result<()> {
         row([turns, counted.count_total.to_string(), resident]);
     }
     Ok(())
-}
-
-fn resident_bytes() -> Option<u64> {
-    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_processes(ProcessesToUpdate::Some(&[own]), false);
-    Some(system.process(own)?.memory())
 }

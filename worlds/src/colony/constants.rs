@@ -3,16 +3,9 @@
 //! Saved runs and recordings depend on each of them, and on all that a turn does. A change needs a
 //! new [`VERSION`], with the old rules kept for the files that name them.
 
-use crate::Constant;
+use crate::constants::constants;
 
 pub(super) const VERSION: u32 = 1;
-
-macro_rules! constants {
-    ($($(#[$about:meta])* $name:ident: $type:ty = $value:expr;)*) => {
-        $($(#[$about])* pub(super) const $name: $type = $value;)*
-        pub(super) const ALL: &[Constant] = &[$((stringify!($name), $name as f64)),*];
-    };
-}
 
 constants! {
     /// Of a leaf, a root, an aerial and wood.

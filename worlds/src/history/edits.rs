@@ -25,14 +25,17 @@ pub(super) struct Edits {
 }
 
 impl Edits {
-    /// Replaces all edits after the first `kept`.
-    pub fn add(&mut self, kept: usize, generation: Generations, edit: Edit, continues: bool) {
-        for entry in self.done.drain(kept..).chain(self.undone.drain(..)) {
-            self.memory -= entry.edit.memory().0;
-        }
+    /// Forgets all edits after the first `kept`.
+    pub fn truncate(&mut self, kept: usize) {
+        self.memory -= self.done.drain(kept..).map(|entry| entry.edit.memory().0).sum::<u64>();
+    }
+
+    /// Nothing can be redone after it.
+    pub fn insert(&mut self, index: usize, generation: Generations, edit: Edit, continues: bool) {
+        self.memory -= self.undone.drain(..).map(|entry| entry.edit.memory().0).sum::<u64>();
         self.memory += edit.memory().0;
         (self.serial, self.shelved) = (self.serial + 1, None);
-        self.done.push(Entry { generation, edit, continues, serial: self.serial });
+        self.done.insert(index, Entry { generation, edit, continues, serial: self.serial });
     }
 
     /// Whether an edit now, after `edits` others, could be undone along with the last of those.

@@ -1,6 +1,7 @@
 //! Rewind: a run is its start and its edits, and snapshots only shorten the replay.
 
 mod budget;
+mod changes;
 mod edits;
 mod keyframes;
 mod taping;
@@ -10,7 +11,7 @@ use keyframes::{Keyframes, Position};
 use taping::Tape;
 use warplife_engine::{Bytes, Control, Generations};
 
-use crate::{Edit, Error, Recorder, Result, World};
+use crate::{Error, Recorder, Result, World};
 
 /// Steps beyond the depth are still retraced, by replay, up to this many.
 const MOST_STEPS: usize = 10_000;
@@ -211,32 +212,6 @@ impl History {
         self.replay_to(&goal, control)?;
         self.goal = None;
         self.tape_with(Recorder::follow)
-    }
-
-    /// Changes the world. If that fails, its past and its future stay as they were. An edit that
-    /// `continues` the one before, as the parts of a stroke do, is undone along with it.
-    pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<()> {
-        let parameters = self.world.parameters();
-        if let Edit::Set { name, .. } = &edit
-            && parameters.iter().any(|it| it.name == name && !it.effect.is_part_of_the_run())
-        {
-            return self.with_room(|world| world.edit(&edit));
-        }
-        self.goal = None;
-        self.recover_if_lost()?;
-        let (generation, edits) = (self.world.generation(), self.applied.unwrap_or(0));
-        let continues = continues && self.edits.can_continue(edits, &generation);
-        if !continues {
-            self.keep()?;
-        }
-        self.with_room(|world| world.edit(&edit))?;
-        if !edit.is_drawing() && self.world.parameters() == parameters {
-            return Ok(());
-        }
-        self.fork_at(&generation, edits);
-        self.edits.add(edits, generation, edit, continues);
-        self.applied = Some(edits + 1);
-        Ok(())
     }
 
     /// For a world that has panicked: goes back to the latest snapshot that is not past it.

@@ -4,7 +4,7 @@ use warplife_engine::Generations;
 
 use super::History;
 use super::keyframes::Position;
-use crate::{Recorder, Recording, Result, World};
+use crate::{Edit, Recorder, Recording, Result, World};
 
 pub(super) struct Tape {
     recorder: Recorder,
@@ -55,6 +55,16 @@ impl History {
 
     pub(super) fn end_the_tape(&mut self) {
         self.tape.iter_mut().for_each(|tape| tape.is_over = true);
+    }
+
+    pub(super) fn slip_into_the_tape(&mut self, here: &Position, edit: &Edit) {
+        let Some(tape) = self.tape.as_mut().filter(|tape| !tape.is_over) else { return };
+        match here.edits.checked_sub(tape.first_edit) {
+            Some(edits) if here.generation >= *tape.recorder.so_far().start() => {
+                tape.recorder.insert_edit(&here.generation, edits, edit)
+            }
+            _ => tape.first_edit += 1,
+        }
     }
 
     pub(super) fn fork_the_tape(&mut self, fork: &Position) {

@@ -258,6 +258,7 @@ impl World for Life {
                 Change::Rule(rule) => Ok(self.universe.set_rule(rule)?),
                 Change::Engine(engine) => Ok(self.universe.set_engine(engine)?),
             },
+            Edit::Act { name, point } => self.act(name, *point).map(drop),
         }
     }
 

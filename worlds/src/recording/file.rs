@@ -17,6 +17,8 @@ const DRAW: u64 = 1;
 const CLEAR: u64 = 2;
 const FILL: u64 = 3;
 const SET: u64 = 4;
+const ACT: u64 = 5;
+const ACT_AT_A_POINT: u64 = 6;
 
 impl Recording {
     /// Writes its file.
@@ -117,6 +119,13 @@ fn write_edit(edit: &Edit, out: &mut dyn Write) -> io::Result<()> {
             out.write_numbers(&[SET])?;
             out.write_text(name).and_then(|()| out.write_text(value))
         }
+        Edit::Act { name, point } => {
+            match point {
+                Some([x, y]) => out.write_numbers(&[ACT_AT_A_POINT, x.to_bits(), y.to_bits()])?,
+                None => out.write_numbers(&[ACT])?,
+            }
+            out.write_text(name)
+        }
     }
 }
 
@@ -139,6 +148,10 @@ fn read_edit(input: &mut dyn Read) -> io::Result<Edit> {
             Edit::Fill { region: region(input)?, density, seed }
         }
         [SET] => Edit::Set { name: input.read_text()?, value: input.read_text()? },
+        [ACT] => Edit::Act { point: None, name: input.read_text()? },
+        [ACT_AT_A_POINT] => {
+            Edit::Act { point: Some([number(input)?, number(input)?]), name: input.read_text()? }
+        }
         _ => {
             return Err(io::Error::other(
                 "the file is from a newer warplife: it has an unknown edit",

@@ -11,8 +11,8 @@ use super::{Mark, Recording};
 use crate::save::fault;
 use crate::world::successor;
 use crate::{
-    Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, SaveFile, Settings,
-    Snapshot, Swatch, World, WorldKind,
+    Changes, Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, SaveFile,
+    Settings, Snapshot, Swatch, World, WorldKind,
 };
 
 struct Player {
@@ -22,10 +22,12 @@ struct Player {
     world: Box<dyn World>,
     edits: usize,
     has_skipped: bool,
+    /// Whether it has [marks](Changes::Marks) that were not recorded, and so that no keyframe has.
+    is_marked: bool,
 }
 
 /// `None` is the start, which the first keyframe has.
-type State = Option<(Snapshot, usize)>;
+type State = Option<(Snapshot, usize, bool)>;
 
 pub(crate) fn play(
     kind: WorldKind,
@@ -36,11 +38,17 @@ pub(crate) fn play(
     let recording = Arc::new(read.map_err(|error| file.fault(error))?);
     let first = recording.marks[0].keyframe.as_ref().expect("reading checks for it");
     let world = first.world(kind, file.name(), options)?;
+    let file = file.name().into();
     let mut player =
-        Player { recording, file: file.name().into(), world, edits: 0, has_skipped: false };
+        Player { recording, file, world, edits: 0, has_skipped: false, is_marked: false };
     player.check_a_keyframe(&player.recording.marks[0], &*player.world)?;
     player.make_the_edits(None)?;
     Ok(Box::new(player))
+}
+
+fn unchangeable() -> Error {
+    let refusal = "a recording cannot be changed; to go on from a generation, save that as .wl";
+    Error::Settings(refusal.into())
 }
 
 impl Player {
@@ -81,7 +89,7 @@ impl Player {
             keyframe.world(recording.kind, &self.file, options)
         })?;
         self.check_a_keyframe(mark, &*world)?;
-        (self.world, self.edits) = (world, mark.edits);
+        (self.world, self.edits, self.is_marked) = (world, mark.edits, false);
         Ok(())
     }
 
@@ -141,7 +149,7 @@ impl World for Player {
         }
         // A keyframe that comes next is reached by computing, so that what was shown gets checked.
         let keyframe = self.latest_keyframe(&goal);
-        if keyframe > self.next_mark() {
+        if keyframe > self.next_mark() && !self.is_marked {
             self.load(keyframe)?;
             self.has_skipped = true;
             control.add_progress(self.generation().to_f64() - before.to_f64());
@@ -162,17 +170,19 @@ impl World for Player {
 
     fn snapshot(&self) -> Snapshot {
         // A history may move its start to a save file, which would open without the recording.
-        if self.generation() == *self.recording.start() {
+        if self.generation() == *self.recording.start() && !self.is_marked {
             return Snapshot::new(State::None, Bytes(0));
         }
         let own = self.world.snapshot();
         let memory = own.memory();
-        Snapshot::new(State::Some((own, self.edits)), memory)
+        Snapshot::new(State::Some((own, self.edits, self.is_marked)), memory)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         match snapshot.state::<State>()? {
-            Some((own, edits)) => self.world.restore(own).map(|()| self.edits = *edits),
+            &Some((ref own, edits, is_marked)) => {
+                self.world.restore(own).map(|()| (self.edits, self.is_marked) = (edits, is_marked))
+            }
             None => self.load(0).and_then(|()| self.make_the_edits(None)),
         }
     }
@@ -182,7 +192,9 @@ impl World for Player {
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<()> {
-        if let Edit::Set { name, value } = edit {
+        if let Edit::Act { name, point } = edit {
+            return self.act(name, *point).map(drop);
+        } else if let Edit::Set { name, value } = edit {
             let parameters = crate::parameter::Parameters::new(self.name(), self.parameters());
             let parameter = parameters.find(name)?;
             if !parameter.effect.is_part_of_the_run() {
@@ -191,8 +203,14 @@ impl World for Player {
                 return Ok(());
             }
         }
-        let refusal = "a recording cannot be changed; to go on from a generation, save that as .wl";
-        Err(Error::Settings(refusal.into()))
+        Err(unchangeable())
+    }
+
+    fn act(&mut self, action: &str, point: Option<Point>) -> Result<Report> {
+        if self.kind().action_at(action, point)?.changes == Changes::Future {
+            return Err(unchangeable());
+        }
+        self.world.act(action, point).inspect(|report| self.is_marked |= report.has_changed)
     }
 
     fn has_skipped(&self) -> bool {

@@ -16,7 +16,7 @@ struct Spacing {
 const CHECKSUMS: Spacing = Spacing { least: 64, parts: 128, most: 256 };
 const KEYFRAMES: Spacing = Spacing { least: 4096, parts: 4, most: 5 };
 
-/// Follows a world that only advances. For one that is edited or rewound, see
+/// Follows a world that only goes forwards. For one that is rewound, see
 /// [`History::record`](crate::History::record).
 #[derive(Debug)]
 pub struct Recorder(Recording);
@@ -41,6 +41,11 @@ impl Recorder {
         let wants_keyframe =
             keyframe.is_none_or(|it| self.is_due(&KEYFRAMES, &it.generation, &now));
         self.mark(world, wants_keyframe)
+    }
+
+    /// Call it after each edit, with the generation at which that was made.
+    pub fn add_edit(&mut self, generation: Generations, edit: Edit) {
+        self.0.edits.push((generation, edit));
     }
 
     /// Ends where the world stands.
@@ -72,8 +77,14 @@ impl Recorder {
         self.0.edits.len()
     }
 
-    pub(crate) fn add_edit(&mut self, generation: Generations, edit: Edit) {
-        self.0.edits.push((generation, edit));
+    /// Puts an edit that changes no checksum after the first `edits`, if it has heard of so many.
+    pub(crate) fn insert_edit(&mut self, generation: &Generations, edits: usize, edit: &Edit) {
+        if edits <= self.edits() {
+            self.0.edits.insert(edits, (generation.clone(), edit.clone()));
+            for mark in self.0.marks.iter_mut().filter(|it| it.position() > (generation, edits)) {
+                (mark.edits, mark.keyframe) = (mark.edits + 1, None);
+            }
+        }
     }
 
     /// Has the recording reach to the world, which has had all its edits, unless it goes further.

@@ -11,27 +11,17 @@ use crate::Error;
 impl<M: Model> Relative<M> {
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let density = self.density.map_or(-1.0, Density::as_percent).to_bits();
-        let parameters = self.parameters.all.iter().filter(|it| it.effect.is_part_of_the_run());
-        let (size, parameters) = (self.model.size(), Vec::from_iter(parameters));
+        let size = self.model.size();
         out.write_numbers(&[self.seed, density, size.width(), size.height(), self.generation])?;
-        out.write_numbers(&[parameters.len() as u64])?;
-        for parameter in parameters {
-            out.write_text(parameter.name)?;
-            out.write_text(&parameter.value)?;
-        }
+        self.parameters.write(out)?;
         self.model.write(out)
     }
 
     pub(super) fn read(input: &mut dyn Read, options: &Options) -> io::Result<Self> {
-        let [seed, density, width, height, generation, parameters] = input.read_fixed()?;
+        let [seed, density, width, height, generation] = input.read_fixed()?;
         let size = Size::new(width, height).map_err(impossible)?;
         let mut setup = Self::setup(Some(size), seed, options)?;
-        for _ in 0..parameters {
-            let (name, value) = (input.read_text()?, input.read_text()?);
-            let newer =
-                |error| io::Error::other(format!("the file may be from a newer warplife: {error}"));
-            setup.parameters.set(&name, &value).map_err(newer)?;
-        }
+        setup.parameters.read(input)?;
         let world = Self::of(M::read(&mut setup, input)?, setup)?;
         Ok(Self { generation, density: Density::percent(f64::from_bits(density)).ok(), ..world })
     }

@@ -4,26 +4,21 @@ use std::io::{self, Write};
 
 use warplife_engine::unstable::Rows;
 use warplife_engine::{
-    BigInt, BigUint, Bytes, Control, Density, Format, Generations, InvalidValue, Region, Topology,
-    Universe,
+    BigInt, BigUint, Bytes, Control, Density, Format, Generations, Region, Topology, Universe,
 };
 
 use super::{Area, Model, Purpose, Relative, Sowing, Turn, area, is_set, with_rows};
 use crate::{
-    Edit, Effect, Error, Fact, Figure, Frame, Grids, Parameter, Point, Report, Result, Settings,
-    Snapshot, Swatch, World, WorldKind,
+    Edit, Error, Fact, Figure, Frame, Grids, Parameter, Point, Report, Result, Settings, Snapshot,
+    Swatch, World, WorldKind,
 };
 
 impl<M: Model> Relative<M> {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         if let Ok(parameter) = self.parameters.find(name)
             && M::uses(parameter.name, &self.parameters)
-            && parameter.effect == Effect::Start
-            && parameter.read(value)? != parameter.value
         {
-            let why = format!("this run began with {}={}", parameter.name, parameter.value);
-            let refusal = InvalidValue::new(name, "a parameter that can change during a run", why);
-            return Err(Error::Parameter(refusal));
+            parameter.check_a_change(value)?;
         }
         let (mut model, mut parameters) = (self.model.clone(), self.parameters.clone());
         Self::set_in(&mut parameters, name, value)?;
@@ -142,13 +137,13 @@ impl<M: Model> World for Relative<M> {
     }
 
     fn ask(&self, action: &str, point: Option<Point>) -> Result<Report> {
-        let action = self.kind().action(action).map_err(|it| Error::Settings(it.to_string()))?;
+        let action = self.kind().action_at(action, point)?;
         let cell = point.filter(|_| action.takes_a_point()).and_then(|point| {
             let [x, y] = point.map(|at| BigInt::from(at.floor() as i128));
             area::place(&(x, y), self.topology())
         });
         if action.takes_a_point() && cell.is_none() {
-            return Err(Error::Settings(format!("{} needs a point of the world", action.name)));
+            return Err(action.needs_a_point());
         }
         Ok(self.model.ask(&action, cell))
     }
@@ -220,6 +215,7 @@ impl<M: Model> World for Relative<M> {
                 self.model.sow(&Sowing { area, density, seed, parameters: &self.parameters })
             }
             Edit::Set { name, value } => self.set(name, value),
+            Edit::Act { name, point } => self.act(name, *point).map(drop),
         }
     }
 

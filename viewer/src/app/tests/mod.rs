@@ -1,5 +1,6 @@
 //! The controls, as a user works them.
 
+mod acting;
 mod user;
 mod watching;
 mod worlds;

@@ -1,0 +1,155 @@
+//! The pond as a [`World`].
+
+use std::io::{self, Write};
+
+use warplife_engine::{BigUint, Bytes, Control, Generations, Region, Topology};
+
+use super::water::Counts;
+use super::{KIND, NAME, Pond, draw};
+use crate::{
+    Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, Settings, Snapshot, Swatch,
+    World, WorldKind,
+};
+
+impl World for Pond {
+    fn kind(&self) -> WorldKind {
+        KIND
+    }
+
+    fn settings(&self) -> Settings {
+        let given = self.parameters.all.iter().filter(|it| it.name != "eos" || self.has_a_count);
+        Settings {
+            topology: Some(self.topology()),
+            seed: Some(self.seed),
+            parameters: given.map(|it| (it.name.into(), it.value.clone())).collect(),
+            options: self.options.clone(),
+            ..Settings::default()
+        }
+    }
+
+    fn generation(&self) -> Generations {
+        self.water.turn.into()
+    }
+
+    fn population(&self) -> BigUint {
+        self.water.eos.len().into()
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn topology(&self) -> Topology {
+        self.water.torus.size.into()
+    }
+
+    fn is_a_grid(&self) -> bool {
+        false
+    }
+
+    fn bounds(&self) -> Region {
+        self.water.torus.size.into()
+    }
+
+    fn advance(&mut self, count: &Generations, control: &Control) -> Result<()> {
+        let too_far = || format!("{NAME} computes every generation, and counts to 2^64 - 1");
+        let goal = count.to_u64().and_then(|count| self.water.turn.checked_add(count));
+        let (goal, crew) = (goal.ok_or_else(|| Error::Settings(too_far()))?, self.crew.clone());
+        crew.enter(|| {
+            while self.water.turn < goal {
+                control.check_for_a_cancel()?;
+                self.check_the_need()?;
+                self.water.take_a_turn(&self.rules, self.seed, &mut self.bench, &crew);
+                control.add_progress(1.0);
+            }
+            Ok(())
+        })
+    }
+
+    fn draw(&self, frame: &mut Frame) -> Result<()> {
+        draw::picture(&self.water, self.rules.threshold, frame);
+        Ok(())
+    }
+
+    fn legend(&self) -> Vec<Swatch> {
+        draw::legend()
+    }
+
+    fn ask(&self, action: &str, point: Option<Point>) -> Result<Report> {
+        self.answer(KIND.action_at(action, point)?)
+    }
+
+    fn act(&mut self, action: &str, point: Option<Point>) -> Result<Report> {
+        let place = self.water.torus.place_of(point.unwrap_or_default());
+        self.perform(KIND.action_at(action, point)?, place)
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        match edit {
+            Edit::Set { name, value } => self.set(name, value),
+            Edit::Act { name, point } => self.act(name, *point).map(drop),
+            _ => Err(Error::Settings(format!("{NAME} has no cells to draw on"))),
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let beside_the_water = size_of_val(self) + 2 * size_of_val(&*self.parameters.all);
+        Snapshot::new(self.clone(), Bytes(self.water.memory() + beside_the_water as u64))
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let then = snapshot.state::<Self>()?.clone();
+        let bench = std::mem::take(&mut self.bench);
+        *self = Self { options: self.options.clone(), crew: self.crew.clone(), bench, ..then };
+        Ok(())
+    }
+
+    fn fork(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
+
+    fn write_state(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_the_course(out).and_then(|()| self.write_the_kinship(out))
+    }
+
+    fn checksum(&self) -> Result<u32> {
+        let mut sum = flate2::CrcWriter::new(io::sink());
+        self.write_the_course(&mut sum).map_err(Error::NotRecorded)?;
+        Ok(sum.crc().sum())
+    }
+
+    fn memory(&self) -> Bytes {
+        Bytes(self.need())
+    }
+
+    fn set_memory_limit(&mut self, limit: Bytes) {
+        self.options.memory = limit;
+    }
+
+    fn release_memory(&mut self) {
+        self.bench = Default::default();
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.parameters.all.clone()
+    }
+
+    fn stats(&self) -> Vec<Figure> {
+        let Counts { births, deaths, kills, .. } = self.water.counts;
+        let food = self.water.food.len() as u64;
+        let counts = [("food", food), ("births", births), ("deaths", deaths), ("kills", kills)];
+        counts.map(|(name, count)| Figure { name, value: count as f64 }).into()
+    }
+
+    fn updates(&self) -> Option<u64> {
+        Some(self.water.counts.updates)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Fact)> {
+        vec![("threads", Fact::Count(self.options.threads.get() as u64))]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}
