@@ -46,7 +46,7 @@ fn a_script_changes_the_pond_and_its_table_and_the_hall_comes_last() {
     let report = sandbox.json(&format!("{POND} -g 9 {script} --csv a.csv"));
     assert_eq!(titles(&report)[..3], ["38 Eos split", "removed all food", "the drought is on"]);
     assert!(titles(&report)[4].starts_with("killed Eo ") && titles(&report)[5] == "Hall of Fame");
-    assert!(report["stats"]["food"] == 0 && report["parameters"]["drought"] == "on");
+    assert!(report["stats"]["food"] == 0.0 && report["parameters"]["drought"] == "on");
     assert!(sandbox.read("a.csv").contains("\n0,76,75,38,0,0\n"));
 
     for flags in ["", " --at 300:hall"] {

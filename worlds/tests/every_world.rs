@@ -94,6 +94,7 @@ fn the_samples_of_version_1_open_and_go_on() {
         ("graph", 22),
         ("edges", 2),
         ("colony", 51),
+        ("pond", 7),
     ];
     for (name, population) in populations {
         let path = format!("{}/tests/saves/1-{name}.wl", env!("CARGO_MANIFEST_DIR"));
@@ -101,6 +102,7 @@ fn the_samples_of_version_1_open_and_go_on() {
         let mut fresh = sample.kind().create(sample.settings()).unwrap();
         advance(&mut *fresh, 3);
         assert_eq!(fresh.population(), sample.population(), "{name}");
+        assert_eq!(fresh.stats(), sample.stats(), "{name}");
         advance(&mut *sample, 4);
         assert_eq!(sample.population(), u32::into(population), "{name}");
     }

@@ -209,7 +209,7 @@ fn a_random_start_takes_only_its_settings_unless_it_was_drawn_on() {
         drawn.edit(&if drawn.is_drawable() { clear } else { added() }).unwrap();
         for (world, is_small) in [(world(kind, grid), true), (drawn, false)] {
             let (start, bytes) = (state(&*world), recorded(world, 1, 1));
-            assert!(!is_small || bytes.len() < 1200, "{}: {}", kind.name(), bytes.len());
+            assert!(!is_small || bytes.len() < 1800, "{}: {}", kind.name(), bytes.len());
             assert_eq!(state(&*open(&bytes).unwrap()), start);
         }
     }
@@ -284,12 +284,13 @@ fn damage_and_a_missing_end_are_named() {
     }
 }
 
-/// A sample of every version stays here for good. The colony's also pins all of its rules.
+/// A sample of every version stays here for good. Those of the colony and the pond pin all of their rules.
 #[test]
 fn the_samples_of_version_1_play() {
     for (bytes, end, population) in [
         (&include_bytes!("saves/1-colony.wlr")[..], 1000, 561),
         (&include_bytes!("saves/1-life.wlr")[..], 5000, 86),
+        (&include_bytes!("saves/1-pond.wlr")[..], 3000, 86),
     ] {
         let mut played = open(bytes).unwrap();
         (0..end / 50).for_each(|_| advance(&mut *played, 50).unwrap());

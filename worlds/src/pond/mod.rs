@@ -30,7 +30,8 @@ use parameters::Rules;
 use space::Torus;
 pub use trial::Trial;
 use turn::Bench;
-use warplife_engine::{Error as EngineError, Options};
+use warplife_engine::unstable::check_memory;
+use warplife_engine::{Bytes, Options};
 use water::{Pellet, Water};
 
 use crate::buffer::Scratch;
@@ -86,8 +87,7 @@ impl Pond {
     }
 
     fn check_the_need(&self) -> Result<()> {
-        let limit = self.options.memory;
-        if self.need() > limit.0 { Err(EngineError::Outgrown(limit).into()) } else { Ok(()) }
+        Ok(check_memory("the pond", Bytes(self.need()), &self.options)?)
     }
 }
 

@@ -42,7 +42,8 @@ impl Keyframe {
         let (settings, parameters) = (world.settings(), world.parameters());
         let needs_a_file =
             parameters.iter().any(|it| it.values == Values::File && !it.value.is_empty());
-        if world.generation() != 0.into() || settings.density.is_none() || needs_a_file {
+        let has_cells_of_a_file = world.is_drawable() && settings.density.is_none();
+        if world.generation() != 0.into() || has_cells_of_a_file || needs_a_file {
             return None;
         }
         let mut bytes = Vec::new();
@@ -73,15 +74,16 @@ impl Keyframe {
 }
 
 fn write_settings(world: &dyn World, out: &mut dyn Write) -> io::Result<()> {
-    let Settings { topology, patch, density, rule, .. } = world.settings();
-    let density = density.unwrap_or_default().as_percent().to_bits();
+    let Settings { topology, patch, density, rule, parameters: given, .. } = world.settings();
+    let density = density.map_or(-1.0, Density::as_percent).to_bits();
     let [width, height] = patch.map_or([0, 0], |size| [size.width(), size.height()]);
     out.write_numbers(&[world.seed(), density, width, height, topology.is_some().into()])?;
     out.write_text(topology.map(Topology::suffix).unwrap_or_default().trim_start_matches(':'))?;
     out.write_text(rule.map(|rule| rule.to_string()).unwrap_or_default())?;
 
     let mut parameters = world.parameters();
-    parameters.retain(|parameter| parameter.effect.is_part_of_the_run());
+    let is_given = |name: &str| given.iter().any(|(own, _)| own == name);
+    parameters.retain(|it| it.effect.is_part_of_the_run() && is_given(it.name));
     out.write_numbers(&[parameters.len() as u64])?;
     parameters
         .iter()
@@ -92,11 +94,12 @@ fn read_settings(input: &mut dyn Read) -> io::Result<Settings> {
     let [seed, density, width, height, has_a_grid] = input.read_fixed()?;
     let (grid, rule, [count]) = (input.read_text()?, input.read_text()?, input.read_fixed()?);
     let parameters = (0..count).map(|_| Ok((input.read_text()?, input.read_text()?)));
+    let density = Some(f64::from_bits(density)).filter(|&density| density != -1.0);
     Ok(Settings {
         parameters: parameters.collect::<io::Result<_>>()?,
         topology: (has_a_grid == 1).then(|| grid.parse()).transpose().map_err(impossible)?,
         patch: Size::new(width, height).ok(),
-        density: Some(Density::percent(f64::from_bits(density)).map_err(impossible)?),
+        density: density.map(Density::percent).transpose().map_err(impossible)?,
         seed: Some(seed),
         rule: (!rule.is_empty()).then(|| rule.parse()).transpose().map_err(impossible)?,
         ..Settings::default()

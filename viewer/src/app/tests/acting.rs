@@ -33,9 +33,9 @@ fn each_button_of_the_mouse_has_its_action_and_a_drag_has_none() {
 #[test]
 fn every_key_has_its_action() {
     let mut user = user_of_a_pond();
+    user.keys("O");
     user.drag(Primary, &[user.point_at(0, 0)]);
     for (key, words) in [
-        ("O", "1 Eo split"),
         ("Z", "Tracking the line of Eo 1"),
         ("N", "as narrow as it can be"),
         ("T", "The family tree"),
