@@ -10,7 +10,7 @@ use crate::speed::Speed;
 use crate::words::label;
 
 impl App {
-    /// Whether the present world can ever be given it.
+    /// Whether it belongs in the help for the present world and report.
     pub fn has_a_use_for(&self, command: Command) -> bool {
         use Command::*;
         match command {
@@ -18,7 +18,7 @@ impl App {
                 self.status.is_drawable
             }
             NextMode(layer) => self.next_mode(layer).is_some(),
-            EnterChild | LeaveChild | SaveOffer => !self.status.kind.actions().is_empty(),
+            EnterChild | LeaveChild | SaveOffer => self.can(command),
             _ => true,
         }
     }

@@ -11,7 +11,8 @@ use warplife_worlds::{Result, Settings, World};
 const ROUNDS: usize = 15;
 
 fn main() -> Result<()> {
-    shared::run(&[("speed", speed), ("memory", memory), ("evolution", evolution)])
+    // Memory comes first, before a larger pond has left its mark on the heap.
+    shared::run(&[("memory", memory), ("speed", speed), ("evolution", evolution)])
 }
 
 fn pond(size: Option<Size>, seed: u64) -> Result<Box<dyn World>> {
@@ -25,7 +26,7 @@ fn pond(size: Option<Size>, seed: u64) -> Result<Box<dyn World>> {
 fn speed() -> Result<()> {
     headings(&["turn", "few Eos", "ns each", "many Eos", "ns each", "ratio"]);
     let of_side = |side| pond(Some(Size::new(side, side)?), 1);
-    let (mut small, mut large, mut now) = (of_side(1400)?, of_side(14_000)?, 0);
+    let (mut small, mut large, mut now) = (of_side(1470)?, of_side(14_700)?, 0);
     for turn in [0, 1000, 3000] {
         advance(&mut *small, turn - now).and(advance(&mut *large, turn - now))?;
         let [few, many] = [&small, &large].map(|it| grouped(it.population()));
