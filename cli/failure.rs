@@ -41,6 +41,10 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+pub fn is_cancel(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(worlds::Error::is_cancelled)
+}
+
 /// The engine knows no flags, so the way out is added here.
 fn advice(error: &engine::Error) -> &'static str {
     match error {

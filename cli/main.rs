@@ -3,17 +3,20 @@
 mod bench;
 mod checkpoint;
 mod completions;
+mod dataset;
 mod failure;
 mod graph_compare;
 mod info;
 mod interrupt;
 mod output;
 mod plot;
+mod predecessor;
 mod progress;
 mod report;
 mod run;
 mod series;
 mod sink;
+mod sweep;
 mod terminal;
 mod view;
 mod world_flags;
@@ -36,6 +39,8 @@ Examples:
   warplife --world smoothlife --set ra=12
   warplife run --world colony --size 256 -g 5000 -o life.wlr --at 5000:commonest=best.species
   warplife run --world pond -g 20000 --at 10000:disaster --at 20000:report
+  warplife predecessor glider.rle --back 2 --thin
+  warplife sweep --size 256 -g 5000 --vary density=5:95:10 --csv soups.csv --plot soups.png
   warplife worlds
   warplife info far.mc
   warplife bench";
@@ -59,6 +64,12 @@ enum Command {
     Info(info::Flags),
     /// List the worlds, or the parameters and actions of one
     Worlds(worlds::Flags),
+    /// Find a pattern that becomes FILE, or prove that there is none
+    Predecessor(Box<predecessor::Flags>),
+    /// Run a world for many values and seeds, and tabulate and plot the results
+    Sweep(Box<sweep::Flags>),
+    /// Write trajectories of B/S rules for NumPy, to train models on
+    Dataset(dataset::Flags),
     /// Try to tell two graphs apart by how Life runs on them
     GraphCompare(graph_compare::Flags),
     /// Measure throughput by size, instruction set and threads
@@ -72,12 +83,15 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return failure::report_parse_error(&error),
     };
-    let registry = Registry::new(KINDS.iter().copied());
+    let registry = Registry::new(KINDS.iter().copied().chain([warplife_lab::game::KIND]));
     let outcome = match cli.command {
         None => view::run(&cli.view, registry),
         Some(Command::Run(flags)) => run::run(&flags, &registry),
         Some(Command::Info(flags)) => info::run(&flags, &registry),
         Some(Command::Worlds(flags)) => worlds::run(&flags, &registry),
+        Some(Command::Predecessor(flags)) => predecessor::run(&flags, &registry),
+        Some(Command::Sweep(flags)) => sweep::run(&flags, &registry),
+        Some(Command::Dataset(flags)) => dataset::run(&flags),
         Some(Command::GraphCompare(flags)) => graph_compare::run(&flags),
         Some(Command::Bench(flags)) => bench::run(&flags),
         Some(Command::Completions(flags)) => completions::run(&flags, Cli::command()),

@@ -42,7 +42,7 @@ pub struct OutputFlags {
     #[arg(long, requires = "output", value_name = "LEFT,TOP,W,H", allow_hyphen_values = true)]
     region: Option<Region>,
 
-    /// Pixels per cell, as in 4 or 1/8 [default: for a PNG 1, for a graph 16, or less to fit 4096 pixels]
+    /// Pixels per cell, as in 4 or 1/8 [default: for a PNG 1, for a graph or the game 16, or less to fit 4096 pixels]
     #[arg(long, requires = "output", allow_hyphen_values = true)]
     scale: Option<Scale>,
 

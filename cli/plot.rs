@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use plotters::prelude::*;
 use plotters::style::register_font;
-use warplife_engine::{Generations, grouped};
+use warplife_engine::Generations;
+use warplife_worlds::Figure;
 
 const WIDTH: u32 = 1000;
 const CHART_HEIGHT: u32 = 320;
-const FONT: &str = "sans-serif";
-const LINE: RGBColor = RGBColor(0x1F, 0x6F, 0xB4);
+pub const FONT: &str = "sans-serif";
+pub const LINE: RGBColor = RGBColor(0x1F, 0x6F, 0xB4);
+pub const GRID: RGBColor = RGBColor(0xE0, 0xE0, 0xE0);
 
 /// With twice this many columns, neighbours are merged. That is still finer than the pixels.
 const FEWEST_COLUMNS: usize = 2048;
@@ -71,69 +73,85 @@ impl Plot {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let height = CHART_HEIGHT * self.charts.len() as u32;
-        let mut pixels = vec![0; 3 * (WIDTH * height) as usize];
-        self.draw(BitMapBackend::with_buffer(&mut pixels, (WIDTH, height)))
-            .map_err(|error| io::Error::other(error.to_string()))?;
-
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, WIDTH, height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.write_header()?.write_image_data(&pixels)?;
-        out.write_all(&file)
+        write_charts(&self.charts, CHART_HEIGHT, |area, chart| self.draw(area, chart), out)
     }
 
-    fn draw<'a>(&self, backend: BitMapBackend<'a>) -> Result<(), Box<dyn std::error::Error + 'a>> {
-        register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
-            .or(Err("the font is damaged"))?;
-        let page = backend.into_drawing_area();
-        page.fill(&WHITE)?;
+    fn draw<'a>(&self, area: &Area<'a>, chart: &Chart) -> Drawn<'a> {
         let (offset, x_name) = match self.start.to_f64() {
             start if start < LONGEST_LABEL => (start, "generation".into()),
             start => (0.0, format!("generations after {start:.3e}")),
         };
-        for (area, chart) in page.split_evenly((self.charts.len(), 1)).iter().zip(&self.charts) {
-            let points = chart.points().map(|(x, y)| (x + offset, y));
-            let x = Axis::of(&x_name, offset, points.clone().map(|it| it.0), 1.0);
-            let y = Axis::of(chart.name, 0.0, points.clone().map(|it| it.1), 1.05);
-            let mut plot = ChartBuilder::on(area)
-                .margin(16)
-                .margin_right(56)
-                .caption(&y.name, (FONT, 24))
-                .x_label_area_size(48)
-                .y_label_area_size(116)
-                .build_cartesian_2d(x.range.clone(), y.range.clone())?;
-            plot.configure_mesh()
-                .x_labels(8)
-                .y_labels(6)
-                .x_desc(&x.name)
-                .x_label_formatter(&|value| x.label(*value))
-                .y_label_formatter(&|value| y.label(*value))
-                .label_style((FONT, 18))
-                .light_line_style(TRANSPARENT)
-                .bold_line_style(RGBColor(0xE0, 0xE0, 0xE0))
-                .draw()?;
-            let points = points.map(|point| (point.0 / x.unit, point.1 / y.unit));
-            let dot = if chart.samples <= 100 { 3 } else { 0 };
-            plot.draw_series(
-                LineSeries::new(points, LINE.filled().stroke_width(2)).point_size(dot),
-            )?;
-        }
-        Ok(page.present()?)
+        let points = chart.points().map(|(x, y)| (x + offset, y));
+        let x = Axis::of(&x_name, offset, points.clone().map(|it| it.0), 1.0);
+        let y = Axis::of(chart.name, 0.0, points.clone().map(|it| it.1), 1.05);
+        let mut plot = frame(area, &y.name).build_cartesian_2d(x.range.clone(), y.range.clone())?;
+        plot.configure_mesh()
+            .x_labels(8)
+            .y_labels(6)
+            .x_desc(&x.name)
+            .x_label_formatter(&|value| x.label(*value))
+            .y_label_formatter(&|value| y.label(*value))
+            .label_style((FONT, 18))
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(GRID)
+            .draw()?;
+        let points = points.map(|point| (point.0 / x.unit, point.1 / y.unit));
+        let dot = if chart.samples <= 100 { 3 } else { 0 };
+        plot.draw_series(LineSeries::new(points, LINE.filled().stroke_width(2)).point_size(dot))?;
+        Ok(())
     }
 }
 
-struct Axis {
-    name: String,
+pub type Area<'a> = DrawingArea<BitMapBackend<'a>, plotters::coord::Shift>;
+pub type Drawn<'a> = Result<(), Box<dyn std::error::Error + 'a>>;
+
+/// As a PNG, one under the other.
+pub fn write_charts<C>(
+    charts: &[C],
+    height: u32,
+    draw: impl for<'a> Fn(&Area<'a>, &C) -> Drawn<'a>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
+        .or(Err(io::Error::other("the font is damaged")))?;
+    let mut pixels = vec![0xFF; 3 * (WIDTH * height) as usize * charts.len()];
+    for (pixels, chart) in pixels.chunks_mut(3 * (WIDTH * height) as usize).zip(charts) {
+        let area = BitMapBackend::with_buffer(pixels, (WIDTH, height)).into_drawing_area();
+        draw(&area, chart).map_err(|error| io::Error::other(error.to_string()))?;
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, WIDTH, height * charts.len() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header()?.write_image_data(&pixels)?;
+    out.write_all(&file)
+}
+
+pub fn frame<'a, 'b>(
+    area: &'b Area<'a>,
+    title: &str,
+) -> ChartBuilder<'b, 'static, BitMapBackend<'a>> {
+    let mut frame = ChartBuilder::on(area);
+    frame.margin(16).margin_right(56).caption(title, (FONT, 24));
+    frame.x_label_area_size(48).y_label_area_size(116);
+    frame
+}
+
+pub struct Axis {
+    pub name: String,
     /// A power of ten that keeps labels short.
-    unit: f64,
-    range: std::ops::Range<f64>,
+    pub unit: f64,
+    pub range: std::ops::Range<f64>,
     is_whole: bool,
 }
 
 impl Axis {
     /// It takes in `anchor`, and has some `air` above the highest value.
-    fn of(name: &str, anchor: f64, values: impl Iterator<Item = f64> + Clone, air: f64) -> Self {
+    pub fn of(
+        name: &str,
+        anchor: f64,
+        values: impl Iterator<Item = f64> + Clone,
+        air: f64,
+    ) -> Self {
         let (low, high) =
             values.clone().fold((anchor, anchor), |(low, high), it| (low.min(it), high.max(it)));
         let largest = high.abs().max(low.abs());
@@ -151,9 +169,9 @@ impl Axis {
         }
     }
 
-    fn label(&self, value: f64) -> String {
+    pub fn label(&self, value: f64) -> String {
         match (value * 1e6).round() / 1e6 {
-            whole if whole.fract() == 0.0 && whole >= 0.0 => grouped(whole.abs()),
+            whole if whole.fract() == 0.0 => Figure { name: "", value: whole }.to_string(),
             _ if self.is_whole && value > 0.0 => String::new(),
             other => other.to_string(),
         }

@@ -82,10 +82,10 @@ impl Pace {
     }
 }
 
-/// Does work that advances by an unknown count beside a spinner.
-pub fn counter<T>(doing: &str, control: &Control, work: impl FnOnce() -> T) -> T {
+/// Does work beside a spinner, and the count of `things` that its progress is.
+pub fn counter<T>(doing: &str, things: &str, control: &Control, work: impl FnOnce() -> T) -> T {
     let update = |bar: &ProgressBar| {
-        bar.set_message(format!("{doing}: {} generations so far", rounded(control.progress())))
+        bar.set_message(format!("{doing}: {} {things} so far", rounded(control.progress())))
     };
     show("{spinner} {wide_msg}", update, work)
 }

@@ -47,7 +47,7 @@ fn parse_every(text: &str) -> Result<Generations, InvalidValue> {
     }
 }
 
-fn check_csv(path: PathBuf) -> Result<PathBuf, InvalidValue> {
+pub fn check_csv(path: PathBuf) -> Result<PathBuf, InvalidValue> {
     match path.extension() {
         Some(ending) if ending.eq_ignore_ascii_case("gz") => Err(InvalidValue::new(
             path.display(),
@@ -58,7 +58,7 @@ fn check_csv(path: PathBuf) -> Result<PathBuf, InvalidValue> {
     }
 }
 
-fn check_plot(path: PathBuf) -> Result<PathBuf, InvalidValue> {
+pub fn check_plot(path: PathBuf) -> Result<PathBuf, InvalidValue> {
     match path.extension() {
         Some(ending) if !ending.eq_ignore_ascii_case("png") => {
             Err(InvalidValue::new(path.display(), "a name for a plot", "end it with .png"))

@@ -3,9 +3,10 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use warplife_engine::OutputFile;
 
+use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
 
 pub struct Sink {
@@ -82,6 +83,34 @@ pub fn check(path: &Path) -> Result<()> {
         OutputFile::check(path)?;
     }
     Ok(())
+}
+
+/// The same for the files of these flags, which must also differ. Only `-o` may replace one of the
+/// `inputs`. Tells whether any takes standard output.
+pub fn check_all<'a>(
+    flags: impl IntoIterator<Item = (&'a str, Option<&'a Path>)>,
+    inputs: &[&Path],
+) -> Result<bool> {
+    let files = Vec::from_iter(flags.into_iter().filter_map(|(flag, path)| Some((flag, path?))));
+    for (index, &(flag, path)) in files.iter().enumerate() {
+        let name = path.display().to_string();
+        if let Some((other, _)) = files[..index].iter().find(|other| is_same_file(other.1, path)) {
+            let place = if is_standard_output(path) { "standard output" } else { &name };
+            bail!(WrongFlags(format!("{other} and {flag} {name} cannot both have {place}")));
+        } else if flag != "-o" && inputs.iter().any(|input| is_same_file(input, path)) {
+            bail!(WrongFlags(format!("{flag} would replace {name}, which the run starts from")));
+        }
+    }
+    files.iter().try_for_each(|(_, path)| check(path))?;
+    Ok(files.iter().any(|&(flag, path)| flag != "--json" && is_standard_output(path)))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    match is_standard_output(one) {
+        true => is_standard_output(other),
+        false => !OutputFile::is_stream(one) && place(one) == place(other),
+    }
 }
 
 pub fn is_standard_output(path: &Path) -> bool {

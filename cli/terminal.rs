@@ -28,6 +28,12 @@ pub fn report_text(generation: &Generations, Report { title, text, .. }: &Report
     format!("generation {}: {title}\n{text}", grouped(generation)).trim_end().into()
 }
 
+/// As in `1 cell` and `2,000 cells`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// Labels and values in two columns.
 pub fn labelled(lines: &[(&str, String)]) -> String {
     let line = |(label, value): &(&str, String)| {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use warplife_engine::{
-    Bytes, Density, Engine, InvalidValue, Options, Rule, Simd, Size, Threads, Topology,
+    Bytes, Density, Engine, Generations, InvalidValue, Options, Rule, Simd, Size, Threads, Topology,
 };
 use warplife_worlds::graph::CountRule;
 use warplife_worlds::{
@@ -16,7 +16,7 @@ use warplife_worlds::{
 
 use crate::failure::WrongFlags;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "World options")]
 pub struct WorldFlags {
     /// A pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06), a .wl file, a .wlr recording, a .species file, an edge list for --world graph, or - for standard input [default: a random torus]
@@ -25,23 +25,23 @@ pub struct WorldFlags {
 
     /// The torus, as in 512x384, or 512 for a square. FILE is centred on it [default: 1024 for life]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
-    size: Option<Size>,
+    pub size: Option<Size>,
 
     /// A random patch of this size on the unbounded plane, or on --rule's tube or strip
     #[arg(long, value_name = "WxH", conflicts_with_all = ["file", "size"], allow_hyphen_values = true)]
-    soup: Option<Size>,
+    pub soup: Option<Size>,
 
     /// Percent of random cells that are alive, 0 to 100, or a fraction such as 1/9 [default: 40 for life]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
-    density: Option<Density>,
+    pub density: Option<Density>,
 
     /// The same seed gives the same cells [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 
     /// Any of Golly's two-state rules, as in B36/S23, HighLife, B2-a/S12, B2/S34H or W30, perhaps with a grid: B3/S23:T30,20 or :P30,20, :K30*,20, :C30,20, :S30 [default: FILE's, or B3/S23]
     #[arg(long, value_name = "R")]
-    rule: Option<String>,
+    pub rule: Option<String>,
 
     /// How to advance: auto, dense or hashlife. The cells are the same
     #[arg(long, value_name = "NAME", default_value = "auto")]
@@ -53,11 +53,11 @@ pub struct WorldFlags {
 
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    threads: Option<Threads>,
+    pub threads: Option<Threads>,
 
     /// The most memory to use, as in 2G [default: three quarters of the machine's]
     #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true)]
-    memory: Option<Bytes>,
+    pub memory: Option<Bytes>,
 
     /// The kind of world; `warplife worlds` lists them [default: life]
     #[arg(long, value_name = "NAME")]
@@ -65,10 +65,32 @@ pub struct WorldFlags {
 
     /// A parameter of the world, as in flip=1e-4; `warplife worlds NAME` lists them. It may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_parameter)]
-    set: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
 }
 
 impl WorldFlags {
+    pub fn of_a_file(
+        file: &Path,
+        size: Option<Size>,
+        rule: Option<String>,
+        memory: Option<Bytes>,
+    ) -> Self {
+        Self {
+            file: Some(file.into()),
+            size,
+            soup: None,
+            density: None,
+            seed: None,
+            rule,
+            engine: Engine::Auto,
+            simd: Simd::best(),
+            threads: None,
+            memory,
+            world: None,
+            set: Vec::new(),
+        }
+    }
+
     pub fn create(&self, registry: &Registry) -> Result<Box<dyn World>> {
         let named = self.world.as_ref().map(|name| registry.find(name)).transpose();
         let named = named.map_err(|error| WrongFlags(format!("--world: {error}")))?;
@@ -210,7 +232,7 @@ impl WorldFlags {
         }
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let mut options = Options::default();
         (options.engine, options.simd) = (self.engine, self.simd);
         options.threads = self.threads.unwrap_or(options.threads);
@@ -232,7 +254,13 @@ fn parse_parameter(text: &str) -> Result<(String, String), InvalidValue> {
     pair.ok_or_else(|| InvalidValue::new(text, "a parameter and its value", "write NAME=VALUE"))
 }
 
-fn parse_seed(text: &str) -> Result<u64, InvalidValue> {
+pub fn parse_seed(text: &str) -> Result<u64, InvalidValue> {
     let refuse = |_| InvalidValue::new(text, "a seed", "use a whole number from 0 to 2^64 - 1");
     text.parse().map_err(refuse)
+}
+
+/// From 1, and spelled as a number of generations is.
+pub fn parse_count(text: &str) -> Result<u64, InvalidValue> {
+    let count = text.parse::<Generations>().ok().and_then(|it| it.to_u64()).filter(|&it| it > 0);
+    count.ok_or_else(|| InvalidValue::new(text, "a count", "use a whole number from 1 to 2^64 - 1"))
 }

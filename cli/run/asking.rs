@@ -10,7 +10,7 @@ use warplife_worlds::{Changes, Edit, Point, Report, World};
 use crate::failure::WrongFlags;
 use crate::interrupt::Interrupts;
 use crate::sink;
-use crate::terminal::{grouped, report_text};
+use crate::terminal::{grouped, report_text, say};
 
 /// `GENERATION:ACTION[@X,Y][=FILE]`
 #[derive(Clone)]
@@ -109,6 +109,9 @@ impl Answer {
 
     /// A file with the world's own ending gets the file that the report offers, and any other its text.
     pub fn save(&self, path: &Path, world: &dyn World, interrupts: &Interrupts) -> Result<()> {
+        if self.report.text.is_empty() && !self.report.has_changed {
+            say(format!("warning: {} has only this: {}", path.display(), self.text()));
+        }
         let text = match &self.report.file {
             _ if !world.kind().owns(path) => self.text() + "\n",
             Some((_, file)) => file.text.clone(),

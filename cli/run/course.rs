@@ -133,7 +133,7 @@ impl<'a> Course<'a> {
             None => LONGEST_ENDLESS_SEARCH,
         };
         let (start, part) = (Instant::now(), self.interrupts.control.part());
-        let cycle = progress::counter("looking for a cycle", &part, || {
+        let cycle = progress::counter("looking for a cycle", "generations", &part, || {
             world.advance_until_cycle(most, &part)
         });
         self.time += start.elapsed();
@@ -145,7 +145,7 @@ impl<'a> Course<'a> {
         let (mut scout, mut reach, part) =
             (world.fork(), world.bounds(), self.interrupts.control.part());
         part.announce(count.to_f64());
-        progress::counter("finding how far the pattern spreads", &part, || {
+        progress::counter("finding how far the pattern spreads", "generations", &part, || {
             for step in self.flags.series.steps(count, true) {
                 self.check_for_a_cancel()?;
                 scout.advance(&step, &part)?;

@@ -12,10 +12,10 @@ pub use asking::Answer;
 use asking::Question;
 use clap::Args;
 use course::Course;
-use warplife_engine::{Generations, OutputFile};
+use warplife_engine::Generations;
 use warplife_worlds::{Registry, World};
 
-use crate::failure::{INTERRUPTED, WrongFlags, is_closed_pipe};
+use crate::failure::{INTERRUPTED, WrongFlags, is_cancel, is_closed_pipe};
 use crate::interrupt::Interrupts;
 use crate::output::{Output, OutputFlags};
 use crate::report::Report;
@@ -88,33 +88,7 @@ impl Flags {
             ("--plot", plot.as_deref()),
         ];
         let answers = self.at.iter().map(|question| ("--at", question.file.as_deref()));
-        let files: Vec<_> = named
-            .into_iter()
-            .chain(answers)
-            .filter_map(|(flag, path)| Some((flag, path?)))
-            .collect();
-        for (index, &(flag, path)) in files.iter().enumerate() {
-            if let Some((other, _)) =
-                files[..index].iter().find(|other| is_same_file(other.1, path))
-            {
-                let place = if sink::is_standard_output(path) {
-                    "standard output".into()
-                } else {
-                    path.display().to_string()
-                };
-                bail!(WrongFlags(format!(
-                    "{other} and {flag} {} cannot both have {place}",
-                    path.display()
-                )));
-            } else if flag != "-o" && self.world.inputs().any(|input| is_same_file(input, path)) {
-                bail!(WrongFlags(format!(
-                    "{flag} would replace {}, which the run starts from",
-                    path.display()
-                )));
-            }
-        }
-        files.iter().try_for_each(|(_, path)| sink::check(path))?;
-        Ok(!self.json && files.iter().any(|(_, path)| sink::is_standard_output(path)))
+        sink::check_all(named.into_iter().chain(answers), &Vec::from_iter(self.world.inputs()))
     }
 
     /// How far to advance, unless a cycle decides that.
@@ -142,14 +116,6 @@ impl Flags {
     }
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    match sink::is_standard_output(one) {
-        true => sink::is_standard_output(other),
-        false => !OutputFile::is_stream(one) && place(one) == place(other),
-    }
-}
-
 pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     let output = flags.output.output()?;
     let interrupts = Interrupts::catch()?;
@@ -171,9 +137,6 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     if is_abandoned {
         return Ok(ExitCode::SUCCESS);
     }
-    let is_cancel = |error: &anyhow::Error| {
-        error.downcast_ref().is_some_and(warplife_worlds::Error::is_cancelled)
-    };
     let interrupted = outcome.as_ref().is_err_and(is_cancel);
     if outcome.is_err() && !interrupted && world.recorded_until().is_some() {
         // What was played may be another history, and the recording can be played again.

@@ -9,6 +9,7 @@ mod golly_patterns;
 #[cfg(unix)]
 mod interrupts;
 mod jumps;
+mod lab;
 mod output;
 mod pond;
 mod run;

@@ -66,5 +66,7 @@ fn a_recording_has_the_actions_and_may_be_tracked_but_not_changed() {
 
     let tracked = sandbox.json("run a.wlr --at 150:untrack --at 200:line");
     assert!(tracked["stats"] == made["stats"] && titles(&tracked)[1] == "no Eo is tracked");
+    let earlier = sandbox.json("run a.wlr --at 90:track@99,99 --at 98:line --at 100:line");
+    assert_eq!(titles(&earlier)[1], titles(&earlier)[2]);
     sandbox.assert_error("run a.wlr --at 9:disaster", 2, &["--at", "would change a recording"]);
 }

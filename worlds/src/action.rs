@@ -22,17 +22,24 @@ pub struct Action {
     pub trigger: Trigger,
     /// What it may change.
     pub changes: Changes,
+    /// Whether a window that is paused then advances by one generation.
+    pub ends_the_turn: bool,
 }
 
 impl Action {
     /// One that only answers.
     pub const fn new(name: &'static str, label: &'static str, trigger: Trigger) -> Self {
-        Self { name, label, trigger, changes: Changes::Nothing }
+        Self { name, label, trigger, changes: Changes::Nothing, ends_the_turn: false }
     }
 
     /// The same, for [`World::act`].
     pub const fn changing(self, changes: Changes) -> Self {
         Self { changes, ..self }
+    }
+
+    /// The same as a move in a game: it changes the future, and ends the turn.
+    pub const fn as_a_move(self) -> Self {
+        Self { changes: Changes::Future, ends_the_turn: true, ..self }
     }
 
     /// Whether it is about a [`Point`].

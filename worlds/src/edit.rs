@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warplife_engine::{BigInt, Bytes, Density, Region, Stamp};
 
-use crate::Point;
+use crate::{Changes, Point, WorldKind};
 
 /// A change to a world. The same edit of the same state always has the same result.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +50,11 @@ impl Edit {
     /// Whether it changes cells, and is no parameter or action.
     pub fn is_drawing(&self) -> bool {
         !matches!(self, Self::Set { .. } | Self::Act { .. })
+    }
+
+    pub(crate) fn only_marks(&self, kind: WorldKind) -> bool {
+        let marks = |name: &str| kind.action(name).is_ok_and(|it| it.changes == Changes::Marks);
+        matches!(self, Self::Act { name, .. } if marks(name))
     }
 
     pub(crate) fn memory(&self) -> Bytes {

@@ -60,6 +60,14 @@ pub use save::{Input, SaveFile, is_save_name, write_save};
 pub use settings::Settings;
 pub use world::{Fact, Figure, Snapshot, World};
 
+/// For warplife's other crates. It is no part of the interface, and may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::names::{choose, is_same_name};
+    pub use crate::palette::of_cells;
+    pub use crate::parameter::Parameters;
+}
+
 /// Every kind of world in this crate, for a [`Registry`].
 pub const KINDS: &[WorldKind] = &[
     life::KIND,

@@ -7,12 +7,12 @@ fn plain(name: &str) -> String {
 }
 
 /// In any letter case, and with `-` for `_`.
-pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
+pub fn is_same_name(one: &str, other: &str) -> bool {
     one == other || plain(one) == plain(other)
 }
 
 /// The choice that has this name. `what` is for the error, as in "a world".
-pub(crate) fn choose<'a, T>(
+pub fn choose<'a, T>(
     name: &str,
     what: &str,
     choices: &'a [T],

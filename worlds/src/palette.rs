@@ -24,7 +24,7 @@ pub(crate) fn light(share: f32, scale: Scale) -> f32 {
 }
 
 /// The colour for each coverage by two-state cells.
-pub(crate) fn of_cells(scale: Scale) -> Palette {
+pub fn of_cells(scale: Scale) -> Palette {
     std::array::from_fn(|coverage| mix(DEAD, ALIVE, light(coverage as f32 / 255.0, scale)))
 }
 

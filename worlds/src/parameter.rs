@@ -145,7 +145,8 @@ pub enum Values {
 impl Values {
     pub(crate) const SHARE: Self = Self::Number { least: 0.0, most: 1.0 };
 
-    pub(crate) fn one_of(values: &[&str]) -> Self {
+    /// See [`Values::OneOf`].
+    pub fn one_of(values: &[&str]) -> Self {
         Self::OneOf(values.iter().map(ToString::to_string).collect())
     }
 }
@@ -168,8 +169,9 @@ impl fmt::Display for Values {
 }
 
 /// All parameters of a world, with values that have been checked.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
-pub(crate) struct Parameters {
+pub struct Parameters {
     world: &'static str,
     pub all: Vec<Parameter>,
 }
@@ -195,6 +197,11 @@ impl Parameters {
         let parameter = self.all.iter_mut().find(|it| is_same_name(it.name, name));
         parameter.expect("it was just found").value = value;
         Ok(())
+    }
+
+    /// The same in a running world.
+    pub fn change(&mut self, name: &str, text: &str) -> Result<()> {
+        self.find(name)?.check_a_change(text).and_then(|()| self.set(name, text))
     }
 
     pub fn text(&self, name: &str) -> &str {

@@ -133,7 +133,7 @@ impl WorldKind {
     }
 
     /// The same, if it has the point that it needs.
-    pub(crate) fn action_at(self, name: &str, point: Option<Point>) -> Result<Action> {
+    pub fn action_at(self, name: &str, point: Option<Point>) -> Result<Action> {
         let action = self.action(name).map_err(|error| Error::Settings(error.to_string()))?;
         let has_one = point.is_some_and(|point| point.iter().all(|at| at.is_finite()));
         if action.takes_a_point() && !has_one { Err(action.needs_a_point()) } else { Ok(action) }

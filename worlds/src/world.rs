@@ -162,6 +162,12 @@ pub trait World: Send {
         false
     }
 
+    /// If it is a bounded grid of cells: which are alive. Each row from the top is whole words, with
+    /// its leftmost cell in the lowest bit.
+    fn live_cells(&self) -> Result<Vec<u64>> {
+        Err(Error::Settings(format!("{} is no bounded grid of cells", self.name())))
+    }
+
     /// Makes a change. If that fails, nothing has changed.
     fn edit(&mut self, _edit: &Edit) -> Result<()> {
         Err(Error::Settings(format!("{} cannot be changed by hand", self.name())))

@@ -148,7 +148,9 @@ fn marks_that_are_changed_in_its_past_take_nothing_from_it() {
     let mut history = History::new(world(pond::KIND, "T200,200"), 3).unwrap();
     history.record().unwrap();
     go(&mut history, Move::To(90.into()));
-    history.act("burst", None).unwrap();
+    for action in ["track", "burst", "untrack"] {
+        history.act(action, Some([50.0, 50.0])).unwrap();
+    }
     [150, 40].into_iter().for_each(|to| go(&mut history, Move::To(to.into())));
     history.act("track", Some([0.0, 0.0])).unwrap();
 
@@ -158,6 +160,11 @@ fn marks_that_are_changed_in_its_past_take_nothing_from_it() {
     assert_eq!(state(&*played), state(history.world()));
     let line = played.ask("line", None).unwrap();
     assert!(line.title.starts_with("the line of") && line == history.act("line", None).unwrap());
+
+    history.record().unwrap();
+    [200, 149].into_iter().for_each(|to| go(&mut history, Move::To(to.into())));
+    history.act("untrack", None).unwrap();
+    assert_eq!(history.recording_since(), None, "before its start, they end it");
 }
 
 #[test]

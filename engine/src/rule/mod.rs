@@ -107,9 +107,19 @@ impl Rule {
         self.table.get(0) && !self.table.get(cell::ALL)
     }
 
-    /// Whether the middle cell of a block is alive in the next generation.
-    pub(crate) fn next(&self, block: usize) -> bool {
-        self.table.get(block)
+    /// The rule that has this [`Rule::next`]. It is spelled as a MAP.
+    pub fn from_fn(next: impl Fn(usize) -> bool) -> Self {
+        Self { table: Table::of(next), notation: Notation::Map(Neighbourhood::Moore) }
+    }
+
+    /// Whether the middle cell of a 3×3 block is alive in the next generation. The block's cells are
+    /// the nine low bits of a number, in reading order from the highest.
+    ///
+    /// ```
+    /// assert!(warplife_engine::Rule::LIFE.next(0b111_000_000));
+    /// ```
+    pub fn next(&self, block: usize) -> bool {
+        self.table.get(block & cell::ALL)
     }
 
     /// The rules that the shown cells follow from even and from odd generations. Neither has B0.

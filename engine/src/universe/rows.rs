@@ -12,6 +12,9 @@ pub trait Rows {
     /// Makes `words` hold row `y`.
     fn read_row(&self, y: usize, words: &mut Vec<u64>);
 
+    /// All rows, one after the other.
+    fn all_rows(&self) -> Vec<u64>;
+
     /// Hands each of these rows to `change`, with the value that comes with it.
     fn change_rows<T>(
         &mut self,
@@ -29,6 +32,15 @@ impl Rows for Universe {
             panic!("{NO_ROWS}");
         };
         dense.grid.read_row(0..size.width() as i64, y as i64, words);
+    }
+
+    fn all_rows(&self) -> Vec<u64> {
+        let (mut all, mut row) = (Vec::new(), Vec::new());
+        for y in 0..self.topology.size().expect(NO_ROWS).height() as usize {
+            self.read_row(y, &mut row);
+            all.extend_from_slice(&row);
+        }
+        all
     }
 
     fn change_rows<T>(

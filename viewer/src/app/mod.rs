@@ -51,6 +51,8 @@ pub struct App {
     pub keeps_fitting: bool,
     /// For a new world, once the view has its size.
     wants_first_view: bool,
+    /// In the first frames, the bars have yet to find their heights.
+    is_laid_out: bool,
     pub speed: Speed,
     pub meter: Meter,
     /// If not, drawing is off.
@@ -133,6 +135,7 @@ impl App {
             picture_is_new: false,
             keeps_fitting: false,
             wants_first_view: true,
+            is_laid_out: false,
             speed: Speed::default(),
             meter: Meter::default(),
             tool: Tool::default(),
@@ -311,8 +314,9 @@ impl App {
 
     /// The layout has given the view this many pixels.
     pub fn set_view(&mut self, size: [u32; 2]) {
+        self.is_laid_out |= self.camera.size() == size;
         self.camera.resize(size);
-        if std::mem::take(&mut self.wants_first_view) {
+        if std::mem::take(&mut self.wants_first_view) || !self.is_laid_out {
             self.camera.fit(&self.status.bounds);
         } else if self.keeps_fitting && self.drag.is_none() {
             self.camera.keep_fitting(&self.status.bounds);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use warplife_engine::{Generations, Region};
-use warplife_worlds::{Action, Changes, Effect, Report, Values};
+use warplife_worlds::{Action, Changes, Effect, Move, Report, Values};
 
 use super::{App, Intent};
 use crate::camera::Camera;
@@ -19,6 +19,7 @@ pub struct Answer {
     question: Question,
     /// Whether it is to be asked anew once the world has come to rest.
     is_outdated: bool,
+    is_asked_again: bool,
 }
 
 /// What the window had of a world while it shows a child of that.
@@ -41,6 +42,9 @@ impl App {
         } else if self.may_edit() {
             self.runner.send(Request::Act(question));
             self.outdate_the_answer();
+            if action.ends_the_turn && !self.runner.is_playing() {
+                self.go(Move::By(1.into()), false);
+            }
         }
     }
 
@@ -54,14 +58,22 @@ impl App {
             self.answer.take_if(|old| old.question == question);
             return self.tell(label(&report.title));
         }
-        // What was not pointed at has to be found.
-        if let Some(place) = report.place.as_ref().filter(|_| question.point.is_none())
+        // What was not pointed at has to be found, but only once.
+        let is_new =
+            !self.answer.as_ref().is_some_and(|it| it.is_asked_again && it.question == question);
+        if let Some(place) = report.place.as_ref().filter(|_| is_new && question.point.is_none())
             && !self.is_easy_to_see(place)
         {
             self.keeps_fitting = false;
             self.camera.centre(place);
         }
-        self.answer = Some(Answer { report, generation, question, is_outdated: false });
+        self.answer = Some(Answer {
+            report,
+            generation,
+            question,
+            is_outdated: false,
+            is_asked_again: false,
+        });
     }
 
     fn is_easy_to_see(&self, place: &Region) -> bool {
@@ -94,7 +106,7 @@ impl App {
     /// For when the world has nothing more to do.
     pub(super) fn renew_the_answer(&mut self) {
         if let Some(answer) = self.answer.as_mut().filter(|answer| answer.is_outdated) {
-            answer.is_outdated = false;
+            (answer.is_outdated, answer.is_asked_again) = (false, true);
             self.runner.send(Request::Ask(answer.question));
         }
     }

@@ -243,10 +243,16 @@ impl Worker {
                 Ok(())
             }
             Request::Ask(question) | Request::Act(question) => {
-                let report = self.history.act(question.action, question.point)?.into();
                 let generation = self.history.world().generation();
+                let is_edited_later = |it: &History| it.edited_at().any(|at| *at > generation);
+                let was_edited_later = is_edited_later(&self.history);
+                let report = self.history.act(question.action, question.point)?.into();
+                let warning = (was_edited_later && !is_edited_later(&self.history)).then(|| {
+                    Event::Warning("a new future begins here, without what was done later".into())
+                });
                 let event = Event::Answered { question, generation, report };
-                self.shared.publish(|state| state.events.push(event));
+                self.shared
+                    .publish(|state| state.events.extend([event].into_iter().chain(warning)));
                 Ok(())
             }
             Request::Record if self.history.recording_since().is_some() => Ok(()),

@@ -149,7 +149,7 @@ fn new_world(app: &mut App, ui: &mut Ui) {
     problem(ui, &fields.soup_problem);
     let help = "The share of live cells, from 0 to 100%. Filling a selection uses it too.";
     let has_its_own = app.status.kind.parameters().iter().any(|it| it.values == Values::Density);
-    if app.status.is_drawable && !has_its_own {
+    if (app.status.is_drawable || app.status.soup.density.is_some()) && !has_its_own {
         is_entered |= field(ui, "Alive", help, &mut fields.density, "percent");
     }
     is_entered |=

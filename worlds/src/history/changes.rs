@@ -32,8 +32,8 @@ impl History {
         Ok(())
     }
 
-    /// Performs one of the world's actions. If that changes anything it is an edit, and one that only
-    /// changes [marks](Changes::Marks) leaves the rest of the run in place.
+    /// Performs one of the world's actions. If that changes the future it is an edit. One that only
+    /// changes [marks](Changes::Marks) replaces any later ones, and is passed over by undo and redo.
     pub fn act(&mut self, name: &str, point: Option<Point>) -> Result<Report> {
         let action = self.world.kind().action_at(name, point)?;
         if action.changes == Changes::Nothing {
@@ -60,14 +60,14 @@ impl History {
     fn begin_a_future(&mut self, here: Position, edit: Edit, continues: bool) {
         self.fork_at(&here.generation, here.edits);
         self.edits.truncate(here.edits);
-        self.edits.insert(here.edits, here.generation, edit, continues);
+        self.edits.push(here.generation, edit, continues);
         self.applied = Some(here.edits + 1);
     }
 
     fn slip_in(&mut self, here: Position, edit: Edit) {
         self.slip_into_the_tape(&here, &edit);
         self.keyframes.truncate(&here);
-        self.edits.insert(here.edits, here.generation, edit, false);
+        self.edits.mark(here.edits, here.generation, edit);
         self.applied = Some(here.edits + 1);
     }
 }

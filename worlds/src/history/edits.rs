@@ -9,6 +9,8 @@ pub(super) struct Entry {
     pub edit: Edit,
     /// Whether it is undone along with the one before.
     continues: bool,
+    /// Whether it changes only [marks](crate::Changes::Marks). Those are never undone or redone.
+    pub is_a_mark: bool,
     /// Unlike any other of the run.
     serial: u64,
 }
@@ -31,11 +33,36 @@ impl Edits {
     }
 
     /// Nothing can be redone after it.
-    pub fn insert(&mut self, index: usize, generation: Generations, edit: Edit, continues: bool) {
+    pub fn push(&mut self, generation: Generations, edit: Edit, continues: bool) {
         self.memory -= self.undone.drain(..).map(|entry| entry.edit.memory().0).sum::<u64>();
         self.memory += edit.memory().0;
         (self.serial, self.shelved) = (self.serial + 1, None);
-        self.done.insert(index, Entry { generation, edit, continues, serial: self.serial });
+        self.done.push(Entry {
+            generation,
+            edit,
+            continues,
+            is_a_mark: false,
+            serial: self.serial,
+        });
+    }
+
+    /// It comes after the first `edits`, and later marks give way to it.
+    pub fn mark(&mut self, edits: usize, generation: Generations, edit: Edit) {
+        self.drop_marks_from(edits);
+        self.memory += edit.memory().0;
+        self.done.insert(
+            edits,
+            Entry { generation, edit, continues: false, is_a_mark: true, serial: 0 },
+        );
+    }
+
+    fn drop_marks_from(&mut self, first: usize) {
+        let marks = self.done.extract_if(first.., |entry| entry.is_a_mark);
+        self.memory -= marks.map(|entry| entry.edit.memory().0).sum::<u64>();
+    }
+
+    fn drop_marks_after(&mut self, generation: &Generations) {
+        self.drop_marks_from(self.done.partition_point(|entry| entry.generation <= *generation));
     }
 
     /// Whether an edit now, after `edits` others, could be undone along with the last of those.
@@ -47,7 +74,8 @@ impl Edits {
 
     /// Returns the generation of what was undone.
     pub fn undo(&mut self) -> Option<Generations> {
-        let first = self.done.iter().rposition(|entry| !entry.continues)?;
+        let first = self.done.iter().rposition(|entry| !entry.continues && !entry.is_a_mark)?;
+        self.drop_marks_from(first);
         self.undone.extend(self.done.drain(first..).rev());
         self.undone.last().map(|entry| entry.generation.clone())
     }
@@ -55,6 +83,7 @@ impl Edits {
     /// Undoes all edits after a generation. Nobody asked to be rid of those, so they still count.
     pub fn shelve_after(&mut self, generation: &Generations) {
         let drawing = self.drawing();
+        self.drop_marks_after(generation);
         while self.done.last().is_some_and(|entry| entry.generation > *generation) {
             self.undo();
         }
@@ -66,14 +95,17 @@ impl Edits {
         self.shelved.or(self.last_drawing(self.done.len()))
     }
 
-    /// Returns the generation of what was redone.
-    pub fn redo(&mut self) -> Option<Generations> {
-        self.done.push(self.undone.pop()?);
+    /// Returns the generation of what was redone, and how many edits come before it.
+    pub fn redo(&mut self) -> Option<(Generations, usize)> {
+        let entry = self.undone.pop()?;
+        self.drop_marks_after(&entry.generation);
+        let place = (entry.generation.clone(), self.done.len());
+        self.done.push(entry);
         while let Some(entry) = self.undone.pop_if(|entry| entry.continues) {
             self.done.push(entry);
         }
         self.shelved.take_if(|serial| self.done.last().is_some_and(|last| last.serial >= *serial));
-        self.done.last().map(|entry| entry.generation.clone())
+        Some(place)
     }
 
     pub fn can_redo(&self) -> bool {

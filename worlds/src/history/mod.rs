@@ -112,9 +112,9 @@ impl History {
         self.goal.as_ref()
     }
 
-    /// The generation of each edit, in order.
+    /// The generation of each edit that can be undone, in order.
     pub fn edited_at(&self) -> impl Iterator<Item = &Generations> {
-        self.edits.done.iter().map(|entry| &entry.generation)
+        self.edits.done.iter().filter(|entry| !entry.is_a_mark).map(|entry| &entry.generation)
     }
 
     /// Whether [`Move::Redo`] would do anything.
@@ -164,10 +164,10 @@ impl History {
                 .edits
                 .undo()
                 .inspect(|generation| self.fork_at(generation, self.edits.done.len())),
-            Move::Redo => {
-                let before = self.edits.done.len();
-                self.edits.redo().inspect(|generation| self.fork_at(generation, before))
-            }
+            Move::Redo => self.edits.redo().map(|(generation, before)| {
+                self.fork_at(&generation, before);
+                generation
+            }),
         };
         let Some(goal) = goal else { return Ok(()) };
         let goal = self.world.recorded_until().into_iter().fold(goal, Ord::min);

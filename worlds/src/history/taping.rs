@@ -16,7 +16,7 @@ pub(super) struct Tape {
 
 impl History {
     /// Begins a recording here, in place of any other. It reaches as far as the run gets, so rewinding
-    /// takes nothing from it. A new future within it replaces the old one; a reset, or a new future
+    /// takes nothing from it. A new future within it replaces the old one; a reset, or any change
     /// from before its start, ends it.
     pub fn record(&mut self) -> Result<()> {
         self.recover_if_lost()?;
@@ -61,9 +61,10 @@ impl History {
         let Some(tape) = self.tape.as_mut().filter(|tape| !tape.is_over) else { return };
         match here.edits.checked_sub(tape.first_edit) {
             Some(edits) if here.generation >= *tape.recorder.so_far().start() => {
-                tape.recorder.insert_edit(&here.generation, edits, edit)
+                tape.recorder.replace_marks(&here.generation, edits, edit)
             }
-            _ => tape.first_edit += 1,
+            // Its first keyframe would not lead to the later ones.
+            _ => tape.is_over = true,
         }
     }
 

@@ -5,6 +5,7 @@ mod state;
 use std::io::{self, Write};
 
 use warplife_engine::raster::{Scale, Viewport};
+use warplife_engine::unstable::Rows;
 use warplife_engine::{
     BigInt, BigUint, Bytes, Control, Cycle, Density, Engine, Format, Generations, Region, Rule,
     Size, Topology, Universe,
@@ -29,7 +30,8 @@ pub const KIND: WorldKind = WorldKind::new(
 )
 .with(|| vec![rule_parameter(), engine_parameter()]);
 
-pub(crate) fn rule_parameter() -> Parameter {
+/// The `rule` of Life, for worlds that share it.
+pub fn rule_parameter() -> Parameter {
     let rules = Values::Text(Rule::named().map(|(name, rule)| (name, rule.to_string())).collect());
     let help = "The numbers of live neighbours that bring a cell to life (B) and let it survive (S), or a name, or a rule such as B2-a/S12, B2/S34H, W30 or MAP....";
     Parameter::new("rule", help, Rule::LIFE, rules)
@@ -243,6 +245,17 @@ impl World for Life {
 
     fn is_alive(&self, (x, y): &(BigInt, BigInt)) -> bool {
         self.universe.get(x.clone(), y.clone())
+    }
+
+    fn live_cells(&self) -> Result<Vec<u64>> {
+        let endless = || Error::Settings(format!("the {} is no bounded grid", self.topology()));
+        self.size().ok_or_else(endless)?;
+        if self.universe.engine() == Engine::Dense {
+            return Ok(self.universe.all_rows());
+        }
+        let mut copy = self.universe.clone();
+        copy.set_engine(Engine::Dense)?;
+        Ok(copy.all_rows())
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<()> {

@@ -73,8 +73,7 @@ struct Pond {
 
 impl Pond {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.parameters.find(name)?.check_a_change(value)?;
-        self.parameters.set(name, value)?;
+        self.parameters.change(name, value)?;
         self.rules = Rules::of(&self.parameters);
         Ok(())
     }

@@ -22,7 +22,8 @@ struct Player {
     world: Box<dyn World>,
     edits: usize,
     has_skipped: bool,
-    /// Whether it has [marks](Changes::Marks) that were not recorded, and so that no keyframe has.
+    /// Whether it has [marks](Changes::Marks) that were not recorded. No keyframe has those, and later
+    /// recorded ones give way to them.
     is_marked: bool,
 }
 
@@ -106,10 +107,12 @@ impl Player {
             }
             let edit = recording.edits.get(self.edits).filter(|edit| edit.0 == now);
             let Some((_, edit)) = edit else { return Ok(()) };
-            self.world.edit(edit).map_err(|error| match error {
-                Error::Engine(_) => error,
-                _ => self.departure(&now),
-            })?;
+            if !(self.is_marked && edit.only_marks(recording.kind)) {
+                self.world.edit(edit).map_err(|error| match error {
+                    Error::Engine(_) => error,
+                    _ => self.departure(&now),
+                })?;
+            }
             self.edits += 1;
         }
     }
@@ -295,6 +298,10 @@ impl World for Player {
 
     fn stats(&self) -> Vec<Figure> {
         self.world.stats()
+    }
+
+    fn live_cells(&self) -> Result<Vec<u64>> {
+        self.world.live_cells()
     }
 
     fn updates(&self) -> Option<u64> {

@@ -77,14 +77,21 @@ impl Recorder {
         self.0.edits.len()
     }
 
-    /// Puts an edit that changes no checksum after the first `edits`, if it has heard of so many.
-    pub(crate) fn insert_edit(&mut self, generation: &Generations, edits: usize, edit: &Edit) {
-        if edits <= self.edits() {
-            self.0.edits.insert(edits, (generation.clone(), edit.clone()));
-            for mark in self.0.marks.iter_mut().filter(|it| it.position() > (generation, edits)) {
-                (mark.edits, mark.keyframe) = (mark.edits + 1, None);
-            }
+    /// Puts an edit that only [marks](crate::Changes::Marks) after the first `edits`, if it has heard of so
+    /// many, and drops the later ones of that sort. No checksum depends on those, but keyframes do.
+    pub(crate) fn replace_marks(&mut self, generation: &Generations, edits: usize, edit: &Edit) {
+        let Recording { kind, edits: all, marks, .. } = &mut self.0;
+        if edits > all.len() {
+            return;
         }
+        let stays = |(_, edit): &(Generations, Edit)| !edit.only_marks(*kind);
+        for mark in marks.iter_mut().filter(|it| it.position() > (generation, edits)) {
+            let between = all[edits..mark.edits].iter().filter(|it| stays(it)).count();
+            (mark.edits, mark.keyframe) = (edits + 1 + between, None);
+        }
+        marks.dedup_by(|one, other| one.position() == other.position());
+        all.extract_if(edits.., |it| !stays(it)).for_each(drop);
+        all.insert(edits, (generation.clone(), edit.clone()));
     }
 
     /// Has the recording reach to the world, which has had all its edits, unless it goes further.

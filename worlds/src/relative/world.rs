@@ -202,6 +202,10 @@ impl<M: Model> World for Relative<M> {
         area::place(cell, self.topology()).is_some_and(|(x, y)| is_set(&self.model.row(y), x))
     }
 
+    fn live_cells(&self) -> Result<Vec<u64>> {
+        Ok((0..self.model.size().height() as usize).flat_map(|y| self.model.row(y)).collect())
+    }
+
     fn edit(&mut self, edit: &Edit) -> Result<()> {
         let grid = self.topology();
         match edit {

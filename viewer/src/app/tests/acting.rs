@@ -68,6 +68,21 @@ fn a_report_follows_changes_and_can_be_copied() {
 }
 
 #[test]
+fn a_report_that_follows_a_step_leaves_the_view_and_an_action_in_the_past_warns() {
+    let mut user = user_of_a_pond();
+    user.drag(Primary, &[user.point_at(0, 0)]);
+    user.keys("Space OpenBracket OpenBracket OpenBracket OpenBracket Shift+Left");
+    let camera = user.app.camera.clone();
+    user.keys("Right");
+    user.wait_for(|user| user.sees("in generation 1"));
+    assert!(user.app.camera == camera);
+    for key in ["I", "Left", "S"] {
+        user.keys(key);
+    }
+    assert!(user.sees("without what was done later"));
+}
+
+#[test]
 fn displaced_commands_have_other_keys_and_the_help_gives_those() {
     let mut user = user_of_a_pond();
     for key in ["K", "Shift+Space"] {
@@ -96,4 +111,22 @@ fn the_last_word_is_had_even_from_a_running_world() {
     let (_, report) = user.app.last_word().unwrap();
     assert!(report.title == "Hall of Fame" && report.text.contains("killed by hand"));
     assert!(empty_torus().app.last_word().is_none());
+}
+
+#[test]
+fn a_move_in_a_game_ends_the_turn_and_can_be_made_again() {
+    let mut settings = settings("T30,30");
+    settings.density = "0".parse().ok();
+    let mut user = User::of(warplife_lab::game::KIND.create(settings).unwrap());
+    let [_, [top, bottom]] = user.app.camera.pixels_of(&user.app.status.bounds);
+    assert!(top >= 0 && bottom <= user.app.camera.size()[1].into(), "all of it is in view");
+    user.drag(Primary, &[user.point_at(3, -4)]);
+    assert!(user.figures() == (1, 0) && user.sees("Flipped 3,-4"));
+    user.keys("P");
+    assert_eq!(user.figures(), (2, 0));
+    user.keys("Left Left");
+    assert_eq!(user.figures(), (0, 1));
+    user.drag(Primary, &[user.point_at(5, 5)]);
+    user.keys("Left");
+    assert_eq!(user.figures(), (0, 1));
 }

@@ -157,6 +157,40 @@ fn tracking_in_the_past_keeps_the_future_and_killing_there_does_not() {
     assert_eq!(history.end(), &110.into());
 }
 
+#[test]
+fn tracking_replaces_later_tracking_and_is_passed_over_by_undo_redo_and_reset() {
+    let mut history = History::new(Box::new(Pond::of_size([200, 160], 1)), 2).unwrap();
+    let mut play = |script: &str| {
+        for word in script.split(' ') {
+            let way = match word {
+                "undo" => Move::Undo,
+                "redo" => Move::Redo,
+                "reset" => Move::Reset,
+                _ if word.parse::<u64>().is_ok() => Move::To(word.parse().unwrap()),
+                _ => {
+                    assert!(history.act(word, Some([0.0; 2])).unwrap().has_changed);
+                    continue;
+                }
+            };
+            history.go(way, &Control::new()).unwrap();
+        }
+        let world = history.world();
+        let is_tracked = world.ask("line", None).unwrap().title.starts_with("the line");
+        (
+            format!("{} of {}", world.generation(), history.end()),
+            history.edited_at().count(),
+            is_tracked,
+        )
+    };
+    assert_eq!(play("10 track 60 undo"), ("60 of 60".into(), 0, true));
+    assert_eq!(play("30 spawn 40 untrack 60"), ("60 of 60".into(), 1, false));
+    assert_eq!(play("20 track 60"), ("60 of 60".into(), 1, true));
+    assert_eq!(play("untrack undo"), ("30 of 30".into(), 0, true));
+    assert_eq!(play("50 untrack redo 60"), ("60 of 60".into(), 1, true));
+    assert_eq!(play("reset"), ("0 of 0".into(), 0, false));
+    assert_eq!(play("track redo"), ("30 of 30".into(), 1, true));
+}
+
 fn picture(pond: &Pond, scale: Scale) -> Vec<[u8; 4]> {
     let viewport = Viewport::new(pond.bounds(), scale).unwrap();
     let mut pixels = vec![[0; 4]; (viewport.width() * viewport.height()) as usize];

@@ -1,0 +1,194 @@
+//! `warplife predecessor`.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+use warplife_engine::{Bytes, Format, InvalidValue, PatternFile, Size, Universe};
+use warplife_lab::predecessor::{Predecessor, Search, Verdict};
+use warplife_worlds::{Registry, Settings, World, life};
+
+use crate::failure::{INTERRUPTED, WrongFlags};
+use crate::interrupt::Interrupts;
+use crate::output::OutputFlags;
+use crate::report::describe_grid;
+use crate::terminal::{counted, duration, print, say, say_about_the_file};
+use crate::world_flags::WorldFlags;
+use crate::{progress, sink};
+
+#[derive(Args)]
+pub struct Flags {
+    /// A pattern, a .wl file of Life, or - for standard input
+    file: PathBuf,
+
+    /// How many generations to go back, all at once
+    #[arg(long, value_name = "N", default_value_t = 1, allow_hyphen_values = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    back: u32,
+
+    /// On the plane: how many cells beyond FILE's bounding box it may reach [default: one more than --back]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=10_000))]
+    margin: Option<u32>,
+
+    /// Give up after so many seconds [default: never]
+    #[arg(long, value_name = "S", value_parser = parse_timeout, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
+
+    /// Go on to one with few cells
+    #[arg(long)]
+    thin: bool,
+
+    /// The rule, which must not have B0, perhaps with a torus: B36/S23:T30,20 [default: FILE's]
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+
+    /// Centre FILE on this torus, as in 30x20 [default: FILE's grid]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
+    size: Option<Size>,
+
+    /// The most memory for the clauses, as in 2G [default: three quarters of the machine's]
+    #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true)]
+    memory: Option<Bytes>,
+
+    /// Print one JSON object instead
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, InvalidValue> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    let refuse = || InvalidValue::new(text, "a time", "give seconds, from 0 to 1e9");
+    seconds.map(Duration::from_secs_f64).ok_or_else(refuse)
+}
+
+pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
+    let (output, interrupts) = (flags.output.output()?, Interrupts::catch()?);
+    let (json, path) = (flags.json.then_some("-".as_ref()), output.as_ref().map(|it| it.path));
+    let is_stdout_taken = sink::check_all([("--json", json), ("-o", path)], &[])?;
+    if output.as_ref().is_some_and(|it| it.is_made_along_the_way()) {
+        bail!(WrongFlags(
+            "--output: a predecessor is one pattern, not a GIF or a recording".into()
+        ));
+    }
+    let pattern = progress::spinner("reading", || flags.pattern(registry))?;
+
+    let mut search = Search::default();
+    (search.back, search.margin) = (flags.back, flags.margin);
+    (search.timeout, search.thins) = (flags.timeout, flags.thin);
+    interrupts.wait_for_the_result();
+    let (start, control) = (Instant::now(), &interrupts.control);
+    let verdict =
+        progress::counter("searching", "dead ends", control, || search.run(&pattern, control))?;
+    let (seconds, interrupted) = (start.elapsed().as_secs_f64(), control.is_cancelled());
+
+    let (result, message) = in_words(&verdict, &search, &pattern, interrupted);
+    let found = if let Verdict::Found(found) = &verdict { Some(&found.cells) } else { None };
+    let rle = found.map(|cells| written(cells, Format::Rle)).transpose()?;
+    let rle = rle.as_deref().map(String::from_utf8_lossy);
+    let saved = output
+        .zip(found)
+        .map(|(output, cells)| output.write(&*as_a_world(cells)?, false, &interrupts));
+    let line = format!("{result}: {message} ({})", duration(seconds));
+    match (saved.transpose()?, rle) {
+        (_, rle) if flags.json => {
+            let mut object = json!({
+                "result": result,
+                "message": message,
+                "back": search.back,
+                "margin": search.margin_on(pattern.topology()),
+                "rule": pattern.rule().to_string(),
+                "population": found.map(|cells| cells.population().to_string()),
+                "fewest": matches!(&verdict, Verdict::Found(found) if found.is_fewest),
+                "rle": rle,
+                "seconds": seconds,
+                "interrupted": interrupted,
+            });
+            describe_grid(pattern.topology(), &mut object);
+            print(object)?
+        }
+        _ if is_stdout_taken => say(line),
+        (Some(saved), _) => print(format!("{line}\nsaved {}", warplife_engine::printable(&saved)))?,
+        (None, rle) => print(format!("{line}\n{}", rle.unwrap_or_default()).trim_end())?,
+    }
+    Ok(if interrupted { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+impl Flags {
+    fn pattern(&self, registry: &Registry) -> Result<Universe> {
+        let world = WorldFlags::of_a_file(&self.file, self.size, self.rule.clone(), self.memory)
+            .create(registry)?;
+        if world.name() != life::KIND.name() {
+            bail!(
+                "{} is of {}, and only life can be run backwards",
+                self.file.display(),
+                world.name()
+            );
+        }
+        say_about_the_file(&world.notes(), &world.warnings());
+        let mut bytes = Vec::new();
+        world.write_pattern(Format::Macrocell, &mut bytes)?;
+        Ok(Universe::load(
+            PatternFile::from_reader(Cursor::new(bytes), "FILE")?,
+            &world.settings().options,
+        )?)
+    }
+}
+
+fn written(cells: &Universe, format: Format) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    cells.write(format, &mut bytes).map(|()| Ok(bytes))?
+}
+
+fn as_a_world(cells: &Universe) -> Result<Box<dyn World>> {
+    let (mut settings, bytes) = (Settings::default(), written(cells, Format::Macrocell)?);
+    settings.pattern = Some(PatternFile::from_reader(Cursor::new(bytes), "the predecessor")?);
+    Ok(life::KIND.create(settings)?)
+}
+
+fn in_words(
+    verdict: &Verdict,
+    search: &Search,
+    pattern: &Universe,
+    interrupted: bool,
+) -> (&'static str, String) {
+    let there = match search.margin_on(pattern.topology()) {
+        Some(margin) => format!("within a margin of {}", counted(margin, "cell")),
+        None => format!("on the {}", pattern.topology()),
+    };
+    let becomes_it =
+        format!("becomes it after {} of {}", counted(search.back, "generation"), pattern.rule());
+    match verdict {
+        Verdict::Found(found) => {
+            let Predecessor { cells, is_fewest, .. } = &**found;
+            let fewest = if *is_fewest { ", and none there has fewer" } else { "" };
+            (
+                "found",
+                format!(
+                    "a pattern of {} {there} {becomes_it}{fewest}",
+                    counted(cells.population(), "cell")
+                ),
+            )
+        }
+        Verdict::None if pattern.topology().size().is_some() => {
+            ("none", format!("it is proved that no pattern {there} {becomes_it}"))
+        }
+        Verdict::None => (
+            "none",
+            format!(
+                "it is proved that no pattern {there} {becomes_it}; with a wider --margin one may"
+            ),
+        ),
+        Verdict::Timeout => {
+            let why = if interrupted { "interrupted" } else { "the time ran out" };
+            ("timeout", format!("{why}, so it is not known whether a pattern {there} {becomes_it}"))
+        }
+    }
+}

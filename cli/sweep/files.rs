@@ -1,0 +1,127 @@
+//! What a sweep writes, and goes on from.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use warplife_engine::{Error, OutputFile};
+use warplife_lab::sweep::Table;
+
+use super::report::Report;
+use super::{Flags, chart};
+use crate::interrupt::Interrupts;
+use crate::sink::{self, Sink};
+use crate::terminal::{grouped, say};
+
+const LEAST_PAUSE_OF_THE_MEANS: Duration = Duration::from_secs(1);
+
+pub struct Files<'a> {
+    csv: Option<&'a Path>,
+    means: Option<PathBuf>,
+    plot: Option<&'a Path>,
+    pub takes_standard_output: bool,
+    /// The end of the table.
+    rows: Option<Box<dyn Write>>,
+    means_are_due: Instant,
+    interrupts: &'a Interrupts,
+}
+
+fn is_stream(path: &Path) -> bool {
+    path == "-" || OutputFile::is_stream(path)
+}
+
+impl<'a> Files<'a> {
+    pub fn of(flags: &'a Flags, interrupts: &'a Interrupts) -> Result<Self> {
+        let (csv, plot) = (flags.csv.as_deref(), flags.plot.as_deref());
+        let beside = csv.filter(|csv| !is_stream(csv)).map(|csv| csv.with_extension("means.csv"));
+        let means = flags.means.clone().or(beside);
+        let json = flags.json.then_some(Path::new("-"));
+        let named =
+            [("--json", json), ("--csv", csv), ("--means", means.as_deref()), ("--plot", plot)];
+        let takes_standard_output = sink::check_all(named, &Vec::from_iter(flags.world.inputs()))?;
+        Ok(Self {
+            csv,
+            means,
+            plot,
+            takes_standard_output,
+            rows: None,
+            means_are_due: Instant::now(),
+            interrupts,
+        })
+    }
+
+    pub fn can_resume(&self) -> bool {
+        self.csv.is_some_and(|csv| !is_stream(csv))
+    }
+
+    /// Reads what is there of the table, and writes that again without any unfinished run.
+    pub fn begin(&mut self, table: &mut Table) -> Result<()> {
+        let Some(path) = self.csv else { return Ok(()) };
+        if is_stream(path) {
+            let mut out = Sink::create(path, self.interrupts)?;
+            table.write(&mut out).map_err(|error| sink::failure(path, error))?;
+            self.rows = Some(Box::new(out));
+            return Ok(());
+        } else if path.exists() {
+            drop(claim(path)?);
+            let text = fs::read(path).map_err(|error| Error::reading(path.display(), error))?;
+            let advice = "to begin another sweep, give another name";
+            table.read(&text).map_err(|error| anyhow!("{}, {error}; {advice}", path.display()))?;
+            say(format!(
+                "note: {} has {} of the runs already",
+                path.display(),
+                grouped(table.runs())
+            ));
+        }
+        sink::write_whole(path, self.interrupts, |out| table.write(out))?;
+        self.rows = Some(Box::new(claim(path)?));
+        Ok(())
+    }
+
+    pub fn add(&mut self, table: &Table, lines: &[u8]) -> Result<()> {
+        if let Some((out, path)) = self.rows.as_mut().zip(self.csv) {
+            out.write_all(lines)
+                .and_then(|()| out.flush())
+                .map_err(|error| sink::failure(path, error))?;
+        }
+        let start = Instant::now();
+        if let Some(path) =
+            self.means.as_deref().filter(|it| start >= self.means_are_due && !is_stream(it))
+        {
+            sink::write_whole(path, self.interrupts, |out| table.write_means(out))?;
+            // However large the table is, this takes a small share of the time.
+            self.means_are_due =
+                Instant::now() + LEAST_PAUSE_OF_THE_MEANS.max(20 * start.elapsed());
+        }
+        Ok(())
+    }
+
+    /// Returns the names of the files that were written. One that fails does not cost the others.
+    pub fn finish(mut self, report: &Report) -> Result<Vec<String>> {
+        self.rows = None;
+        let write = |path: Option<&Path>, contents: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            path.map(|path| {
+                sink::write_whole(path, self.interrupts, contents)
+                    .map(|()| path.display().to_string())
+            })
+        };
+        let written = [
+            write(self.csv.filter(|_| self.can_resume()), &|out| report.table.write(out)),
+            write(self.means.as_deref(), &|out| report.table.write_means(out)),
+            write(self.plot.filter(|_| report.table.runs() > 0), &|out| chart::write(report, out)),
+        ];
+        written.into_iter().flatten().collect()
+    }
+}
+
+/// Opens it for adding to, unless another sweep is doing that.
+fn claim(path: &Path) -> Result<File> {
+    let file =
+        File::options().append(true).open(path).map_err(|error| sink::failure(path, error))?;
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another sweep is writing {}", path.display());
+    }
+    Ok(file)
+}

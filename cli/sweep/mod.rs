@@ -1,0 +1,180 @@
+//! `warplife sweep`: its flags, and its course.
+
+mod chart;
+mod files;
+mod report;
+mod worlds;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use files::Files;
+use report::Report;
+use warplife_engine::Generations;
+use warplife_lab::sweep::{Axis, Damage, Run, Sweep, Table};
+use warplife_worlds::unstable::choose;
+use warplife_worlds::{Registry, World};
+
+use crate::failure::{INTERRUPTED, WrongFlags, is_cancel, is_closed_pipe};
+use crate::interrupt::Interrupts;
+use crate::progress;
+use crate::series::{check_csv, check_plot};
+use crate::terminal::{grouped, print, say, say_about_the_file};
+use crate::world_flags::{WorldFlags, parse_count};
+
+#[derive(Args)]
+#[command(mut_arg("seed", |it| it.help("The first seed [default: 1]")))]
+pub struct Flags {
+    /// How far each run advances before it is measured
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
+    generations: Generations,
+
+    /// What varies: density, size, rule or a parameter of the world. As in density=10,20,37.5, sun=40:120:20, flip=1e-6:0.1:x10 or rule=random:100. Given several, every combination is run
+    #[arg(long, value_name = "NAME=VALUES")]
+    vary: Vec<String>,
+
+    /// How many seeds for each combination
+    #[arg(long, value_name = "N", default_value_t = Sweep::default().seeds, value_parser = parse_count, allow_hyphen_values = true)]
+    seeds: u64,
+
+    /// Then let the world settle, and follow what comes of flipping one cell, so many times
+    #[arg(long, value_name = "FLIPS", value_parser = parse_count, allow_hyphen_values = true)]
+    damage: Option<u64>,
+
+    /// The most generations to wait for it, or for the damage, to settle
+    #[arg(long, value_name = "N", requires = "damage", default_value_t = Damage::default().limit, value_parser = parse_count, allow_hyphen_values = true)]
+    damage_limit: u64,
+
+    /// Write a row for each run as it ends, or - for standard output. If the file has rows of the same sweep, that goes on
+    #[arg(short = 'o', long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(check_csv))]
+    csv: Option<PathBuf>,
+
+    /// Write the means and their standard errors [default: beside --csv, as NAME.means.csv]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(check_csv))]
+    means: Option<PathBuf>,
+
+    /// Draw the means against the first --vary, and the distributions of damage
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(check_plot))]
+    plot: Option<PathBuf>,
+
+    /// Show only these figures in the summary and the plot, as in density,flips [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    measure: Vec<String>,
+
+    /// Print one JSON object instead of the summary
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+impl Flags {
+    fn sweep(&self) -> Result<Sweep> {
+        let mut sweep = Sweep::default();
+        sweep.first_seed = self.world.seed.unwrap_or(sweep.first_seed);
+        (sweep.seeds, sweep.generations) = (self.seeds, self.generations.clone());
+        sweep.threads = self.world.options().threads;
+        sweep.damage = self.damage.map(|flips| {
+            let mut damage = Damage::default();
+            (damage.flips, damage.limit) = (flips, self.damage_limit);
+            damage
+        });
+        let axes = self.vary.iter().map(|text| Axis::parse(text, sweep.first_seed));
+        sweep.axes = axes
+            .collect::<Result<_, _>>()
+            .map_err(|error| WrongFlags(format!("--vary: {error}")))?;
+        Ok(sweep)
+    }
+
+    /// The places of the measures that are to be shown.
+    fn shown(&self, table: &Table) -> Result<Vec<usize>> {
+        let all = Vec::from_iter(table.measures().iter().enumerate());
+        let find =
+            |name: &String| choose(name, "a figure of this sweep", &all, |it| it.1).map(|it| it.0);
+        let named: Result<Vec<_>, _> = self.measure.iter().map(find).collect();
+        let named = named.map_err(|error| WrongFlags(format!("--measure: {error}")))?;
+        Ok(if named.is_empty() { (0..all.len()).collect() } else { named })
+    }
+}
+
+pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
+    let (sweep, interrupts) = (flags.sweep()?, Interrupts::catch()?);
+    if flags
+        .world
+        .file
+        .as_deref()
+        .is_some_and(|file| file == "-" || file.exists() && !file.is_file())
+    {
+        bail!(WrongFlags("every run of a sweep reads FILE, so that has to be a file".into()));
+    }
+    let mut files = Files::of(flags, &interrupts)?;
+    let at_once = sweep.runs().min(sweep.threads.get() as u64) as usize;
+    let make = |run: &Run| -> Result<Box<dyn World>> {
+        flags.world.varied(run, at_once)?.create(registry).map_err(|error| {
+            match run.values.is_empty() {
+                true => error,
+                false => {
+                    error.context(format!("with {}", report::spelled(run.values.iter().copied())))
+                }
+            }
+        })
+    };
+    let mut table = progress::spinner("checking the values", || -> Result<Table> {
+        sweep.check()?;
+        let mut worlds = sweep.samples().map(|run| make(&run));
+        let first = worlds.next().context("there is no run")??;
+        say_about_the_file(&first.notes(), &first.warnings());
+        let table = Table::new(&sweep, &*first, &flags.world.fingerprint()?)?;
+        drop(first);
+        worlds.try_for_each(|world| world.map(drop)).map(|()| table)
+    })?;
+    let shown = flags.shown(&table)?;
+    interrupts.wait_for_the_result();
+    files.begin(&mut table)?;
+
+    let (start, resumed, control) = (Instant::now(), table.runs(), &interrupts.control);
+    let work = (sweep.runs() - resumed) as f64 * sweep.work_of_a_run();
+    let outcome = progress::share(
+        &format!("{} runs", grouped(sweep.runs() - resumed)),
+        work,
+        control,
+        || sweep.run(&mut table, make, control, |table, lines| files.add(table, lines)),
+    );
+    let (seconds, interrupted) =
+        (start.elapsed().as_secs_f64(), outcome.as_ref().is_err_and(is_cancel));
+    let mut report = Report {
+        sweep: &sweep,
+        table: &table,
+        shown,
+        resumed,
+        seconds,
+        interrupted,
+        saved: Vec::new(),
+    };
+    let (is_stdout_taken, can_resume) = (files.takes_standard_output, files.can_resume());
+    let saved = files.finish(&report);
+
+    let so_far = format!("after {} of {} runs", grouped(table.runs()), grouped(sweep.runs()));
+    match outcome {
+        Err(_) if interrupted && can_resume => {
+            say(format!("interrupted {so_far}; the same command goes on"))
+        }
+        Err(_) if interrupted => {
+            say(format!("interrupted {so_far}; with --csv FILE, a sweep can be resumed"))
+        }
+        Err(error) if is_closed_pipe(&error) => return Ok(ExitCode::SUCCESS),
+        outcome => outcome.context(format!("stopped {so_far}"))?,
+    }
+    report.saved = saved?;
+    match (flags.json, is_stdout_taken) {
+        (true, _) => print(report.json())?,
+        (false, true) => report.summary().lines().for_each(say),
+        (false, false) => print(report.summary())?,
+    }
+    Ok(if interrupted { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}

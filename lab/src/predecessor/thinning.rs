@@ -1,0 +1,155 @@
+//! From any predecessor to one with few cells. The fewest of all is out of reach but for small patterns.
+//! So it tries some fresh starts, and then solves windows again with fewer cells while the rest stays.
+
+use super::Puzzle;
+use super::formula::{Answer, Formula, Limits, is_below};
+use crate::board::{Area, Board};
+
+const WINDOW_SIDES: [i64; 4] = [5, 8, 11, 15];
+/// In dead ends, and not in time, so that the answer is the same on any machine.
+const PATIENCE: u64 = 3000;
+const PATIENCE_FOR_A_FRESH_START: u64 = 20_000;
+/// Its work grows with the square of the cells.
+const MOST_CELLS_FOR_A_FRESH_START: usize = 1600;
+/// Of the wishes that contradict each other, one in so many is given up.
+const WISHES_PER_LOSS: usize = 4;
+/// How often the solver may run out of patience with the wishes.
+const CHANCES: u32 = 16;
+/// For a window that is all of the puzzle, where it may bring a proof.
+const PATIENCE_FOR_A_PROOF: u64 = 100_000;
+
+impl Puzzle {
+    /// Tells whether it has proved that no predecessor has fewer cells.
+    pub(super) fn thin(&mut self, limits: Limits) -> bool {
+        if self.boards.len() == 1 {
+            return true;
+        }
+        if self.allowed.places().count() <= MOST_CELLS_FOR_A_FRESH_START {
+            self.begin_again_in_less_room(limits);
+            self.begin_again_with_wishes(limits);
+        }
+        for side in WINDOW_SIDES {
+            let windows = self.windows(side);
+            if let [whole] = windows[..] {
+                return self.thin_in(whole, PATIENCE_FOR_A_PROOF, limits);
+            }
+            // Another look is of use only if something has changed nearby.
+            let mut seen = vec![None; windows.len()];
+            while let Some(next) =
+                (0..windows.len()).find(|&it| seen[it] != Some(self.cells_near(windows[it])))
+            {
+                if limits.are_reached() {
+                    return false;
+                }
+                self.thin_in(windows[next], PATIENCE, limits);
+                seen[next] = Some(self.cells_near(windows[next]));
+            }
+        }
+        false
+    }
+
+    /// A first answer tends to fill a wide margin with cells that depend on each other, and no window
+    /// can take those out.
+    fn begin_again_in_less_room(&mut self, limits: Limits) {
+        let (torus, last) = (self.boards[0].sides, self.boards.len() - 1);
+        for shrinking in (1..=self.margin).rev() {
+            let mut boards = vec![Board::empty(torus); last];
+            boards.push(self.boards[last].clone());
+            let (area, best) =
+                (self.allowed.grown(-shrinking, torus), self.boards[0].live_cells().count());
+            let mut fresh = Puzzle {
+                boards,
+                encoding: self.encoding.clone(),
+                corner: self.corner.clone(),
+                ..*self
+            };
+            if limits.are_reached() {
+                return;
+            } else if fresh.descend(area, best, PATIENCE_FOR_A_FRESH_START, limits).0 < best {
+                *self = fresh;
+            }
+        }
+    }
+
+    /// The wish is that every cell be dead. It gives up some of those that stand in the way, until none do.
+    fn begin_again_with_wishes(&mut self, limits: Limits) {
+        let Some(mut formula) = Formula::of(self, self.allowed, limits) else { return };
+        let (mut wishes, mut chances) =
+            (Vec::from_iter(formula.first_cells().iter().map(|&it| !it)), CHANCES);
+        loop {
+            let answer = formula.solve_with(&wishes, Some(PATIENCE));
+            chances -= u32::from(answer == Answer::Unknown);
+            if answer == Answer::Yes {
+                break;
+            } else if chances == 0 || limits.are_reached() {
+                return;
+            }
+            let share = if answer == Answer::No { WISHES_PER_LOSS } else { 2 * WISHES_PER_LOSS };
+            let mut is_kept = (0..).map(|index| index % share > 0);
+            let is_in_the_way = |wish| answer == Answer::Unknown || formula.is_to_blame(wish);
+            wishes.retain(|&wish| !is_in_the_way(wish) || is_kept.next() == Some(true));
+        }
+        let mut boards = self.boards.clone();
+        formula.read_into(&mut boards);
+        if boards[0].live_cells().count() < self.boards[0].live_cells().count() {
+            self.boards = boards;
+        }
+    }
+
+    /// They overlap by about half, and on a torus they go round it.
+    fn windows(&self, side: i64) -> Vec<Area> {
+        let Area { corner, sides: allowed } = self.allowed;
+        let sides = allowed.map(|all| all.min(side));
+        let [columns, rows] = [0, 1].map(|i| {
+            let (wraps, room) = (allowed[i] == self.boards[0].sides[i], allowed[i] - sides[i]);
+            let last = if wraps && room > 0 { allowed[i] - 1 } else { room };
+            let starts =
+                (0..last).step_by(side as usize / 2 + 1).chain((last == room).then_some(last));
+            Vec::from_iter(starts.map(|start| corner[i] + start))
+        });
+        rows.iter()
+            .flat_map(|&y| columns.iter().map(move |&x| Area { corner: [x, y], sides }))
+            .collect()
+    }
+
+    fn cells_near(&self, window: Area) -> Vec<bool> {
+        let first = &self.boards[0];
+        window.grown(2, first.sides).places().map(|place| first.get(place)).collect()
+    }
+
+    /// Tells whether the window then has the fewest that it can.
+    fn thin_in(&mut self, window: Area, patience: u64, limits: Limits) -> bool {
+        self.descend(window, self.alive_in(window), patience, limits).1 == Answer::No
+    }
+
+    fn alive_in(&self, window: Area) -> usize {
+        window.places().filter(|&place| self.boards[0].get(place)).count()
+    }
+
+    /// Takes answers with fewer cells there than the `best`, until that ends with a proof or without.
+    fn descend(
+        &mut self,
+        window: Area,
+        mut best: usize,
+        patience: u64,
+        limits: Limits,
+    ) -> (usize, Answer) {
+        if best == 0 {
+            return (0, Answer::No);
+        }
+        let Some(mut formula) = Formula::of(self, window, limits) else {
+            return (best, Answer::Unknown);
+        };
+        let population = formula.population(best);
+        loop {
+            if best <= population.len() {
+                formula.require(is_below(&population, best));
+            }
+            match formula.solve(Some(patience)) {
+                Answer::Yes => formula.read_into(&mut self.boards),
+                answer => return (best, answer),
+            }
+            best = self.alive_in(window);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Damage spreading: what comes of flipping one cell.
+
+use ahash::{AHashMap, RandomState};
+use warplife_engine::unstable::Stream;
+use warplife_engine::{Control, Size, Stamp};
+use warplife_worlds::{Edit, Error, World};
+
+use crate::{Result, refuse};
+
+pub(super) const MEASURES: [&str; 4] =
+    ["settled", "damage_size", "damage_duration", "damage_ended"];
+
+/// Each flip is of a random cell, in a copy of the world that then runs beside another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Damage {
+    /// For each run.
+    pub flips: u64,
+    /// The most generations to wait for the world to settle, and for a difference to.
+    pub limit: u64,
+}
+
+impl Default for Damage {
+    fn default() -> Self {
+        Self { flips: 100, limit: 50_000 }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Spread {
+    /// The cells that differ, summed over the generations of its duration.
+    pub size: u64,
+    /// Until no cell differs, or both copies have begun a cycle.
+    pub duration: u64,
+    /// If not, the limit has cut it short.
+    pub has_ended: bool,
+}
+
+impl Spread {
+    pub fn measures(self, was_settled: bool) -> [f64; MEASURES.len()] {
+        [was_settled.into(), self.size as f64, self.duration as f64, self.has_ended.into()]
+    }
+}
+
+pub(super) fn size_of_its_grid(world: &dyn World) -> Result<Size> {
+    match world.size().filter(|_| world.is_drawable() && world.is_a_grid()) {
+        Some(size) => Ok(size),
+        None => refuse(format!(
+            "damage needs a bounded grid of cells to flip, and this {} is none",
+            world.name()
+        )),
+    }
+}
+
+impl Damage {
+    /// Tells whether it is in a cycle. A world that cannot look for one stays as it is.
+    pub(super) fn settle(self, world: &mut dyn World, control: &Control) -> Result<bool> {
+        match world.advance_until_cycle(self.limit, control) {
+            Err(Error::Settings(_)) => Ok(false),
+            cycle => Ok(cycle?.is_some()),
+        }
+    }
+
+    pub(super) fn spread(self, world: &dyn World, flip: u64, control: &Control) -> Result<Spread> {
+        // The low keys are the rows of the soup, and the highest are the worlds' own.
+        let mut dice = Stream::of_seed(world.seed()).keyed(1 << 63).keyed(flip);
+        let size = size_of_its_grid(world)?;
+        let (left, top) = size.top_left();
+        let cell = [left + dice.below(size.width()) as i64, top + dice.below(size.height()) as i64];
+        self.spread_from(world, cell, control)
+    }
+
+    pub(super) fn spread_from(
+        self,
+        world: &dyn World,
+        [x, y]: [i64; 2],
+        control: &Control,
+    ) -> Result<Spread> {
+        let (mut pair, corner) = ([world.fork(), world.fork()], (x.into(), y.into()));
+        let (stamp, alive) = (Stamp::from_cells([(0, 0)]).into(), !world.is_alive(&corner));
+        pair[1].edit(&Edit::Stamp { stamp, corner, alive })?;
+
+        let (hasher, mut seen, mut size) =
+            (RandomState::with_seeds(1, 2, 3, 4), AHashMap::new(), 0);
+        for duration in 0..self.limit {
+            let cells = [pair[0].live_cells()?, pair[1].live_cells()?];
+            let differing: u64 =
+                cells[0].iter().zip(&cells[1]).map(|(a, b)| u64::from((a ^ b).count_ones())).sum();
+            let earlier = seen.insert(hasher.hash_one(&cells), (duration, size));
+            if let Some((duration, size)) = earlier.or((differing == 0).then_some((duration, size)))
+            {
+                return Ok(Spread { size, duration, has_ended: true });
+            }
+            size += differing;
+            control.check_for_a_cancel()?;
+            pair.iter_mut().try_for_each(|world| world.advance(&1.into(), control))?;
+        }
+        Ok(Spread { size, duration: self.limit, has_ended: false })
+    }
+}

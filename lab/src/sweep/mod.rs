@@ -1,0 +1,209 @@
+//! Running a world for every combination of some values and seeds.
+
+mod axis;
+mod damage;
+mod summary;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+pub use axis::Axis;
+pub use damage::Damage;
+pub use summary::{Bin, Mean, Point};
+pub use table::Table;
+use warplife_engine::{Control, Generations, Threads, grouped};
+use warplife_worlds::World;
+
+use crate::{Error, Result, refuse};
+
+/// A table is held in memory.
+const MOST_ROWS: u64 = 10_000_000;
+
+/// What is to be run and measured.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// What varies. Each combination of their values is a *point*.
+    pub axes: Vec<Axis>,
+    /// The others follow it.
+    pub first_seed: u64,
+    /// For each point.
+    pub seeds: u64,
+    /// How far each world advances before it is measured.
+    pub generations: Generations,
+    /// Whether to go on to damage it.
+    pub damage: Option<Damage>,
+    /// How many runs go on at once.
+    pub threads: Threads,
+}
+
+impl Default for Sweep {
+    fn default() -> Self {
+        Self {
+            axes: Vec::new(),
+            first_seed: 1,
+            seeds: 10,
+            generations: 0.into(),
+            damage: None,
+            threads: Threads::all_cores(),
+        }
+    }
+}
+
+/// One world of a sweep.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run<'a> {
+    /// The name and the value of each axis.
+    pub values: Vec<(&'a str, &'a str)>,
+    /// For the world.
+    pub seed: u64,
+}
+
+/// The place of a point, in the order of [`Sweep::values_of`], and a seed.
+type Key = (usize, u64);
+/// A row of measures for each flip, or else just one. What a world does not report is NaN.
+type Rows = Vec<Vec<f64>>;
+
+impl Sweep {
+    /// The points times the seeds.
+    pub fn runs(&self) -> u64 {
+        self.axes
+            .iter()
+            .fold(self.seeds, |runs, axis| runs.saturating_mul(axis.values().len() as u64))
+    }
+
+    /// What one run adds to the progress.
+    pub fn work_of_a_run(&self) -> f64 {
+        self.damage.map_or(self.generations.to_f64(), |damage| damage.flips as f64)
+    }
+
+    /// The first run, and then one for every other value of each axis. If all of their worlds can be
+    /// made, most mistakes have shown before the work begins.
+    pub fn samples(&self) -> impl Iterator<Item = Run<'_>> {
+        let first = self.run_of((0, self.first_seed));
+        let others = self.axes.iter().enumerate().flat_map(|(place, axis)| {
+            axis.values().iter().skip(1).map(move |value| (place, value))
+        });
+        [first.clone()].into_iter().chain(others.map(move |(place, value)| {
+            let mut run = first.clone();
+            run.values[place].1 = value;
+            run
+        }))
+    }
+
+    /// Makes the runs that its table lacks. As each ends, `arrived` is given the table and the lines that
+    /// are new in it. After a cancel or an error, the table has only whole runs.
+    pub fn run<E: From<Error> + Send>(
+        &self,
+        table: &mut Table,
+        make: impl Fn(&Run) -> Result<Box<dyn World>, E> + Sync,
+        control: &Control,
+        mut arrived: impl FnMut(&Table, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // Seed by seed, so that every point has a mean soon.
+        let keys = (0..self.seeds)
+            .flat_map(|seed| (0..self.points()).map(move |point| (point, self.first_seed + seed)));
+        let waiting = Vec::from_iter(keys.filter(|key| !table.has(key)));
+        let (workers, waiting) =
+            (self.threads.get().min(waiting.len()), Mutex::new(waiting.into_iter()));
+        let (measures, control) = (table.measures().to_vec(), control.part());
+        let next = || waiting.lock().ok()?.next().filter(|_| !control.is_cancelled());
+        let work = |key| Ok((key, self.measure(make(&self.run_of(key))?, &measures, &control)?));
+
+        let (sender, results) = mpsc::sync_channel::<Result<(Key, Rows), E>>(workers);
+        thread::scope(|scope| {
+            for sender in vec![sender; workers] {
+                scope.spawn(move || {
+                    std::iter::from_fn(next).try_for_each(|key| sender.send(work(key)).ok())
+                });
+            }
+            let mut outcome = Ok(());
+            // What ends well after the first failure is kept, too.
+            for result in results {
+                let kept = result.and_then(|(key, rows)| {
+                    let lines = table.add(key, rows);
+                    arrived(table, &lines)
+                });
+                outcome = outcome.and(kept.inspect_err(|_| control.cancel()));
+            }
+            outcome
+        })?;
+        if table.runs() < self.runs() {
+            Err(Error::from(warplife_engine::Error::Cancelled).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn measure(
+        &self,
+        mut world: Box<dyn World>,
+        measures: &[&str],
+        control: &Control,
+    ) -> Result<Rows> {
+        let aside = control.unreported();
+        world.advance(&self.generations, if self.damage.is_some() { &aside } else { control })?;
+        let is_settled =
+            self.damage.map(|damage| damage.settle(&mut *world, &aside)).transpose()?;
+
+        let (population, stats) = (Generations::from(world.population()).to_f64(), world.stats());
+        let stat =
+            |name: &&str| stats.iter().find(|it| it.name == *name).map_or(f64::NAN, |it| it.value);
+        let own = measures.len() - self.damage.map_or(0, |_| damage::MEASURES.len());
+        let row = Vec::from_iter([population].into_iter().chain(measures[1..own].iter().map(stat)));
+        let Some((damage, is_settled)) = self.damage.zip(is_settled) else { return Ok(vec![row]) };
+        let flip = |flip| {
+            let spread = damage.spread(&*world, flip, &aside)?;
+            control.add_progress(1.0);
+            Ok([&row[..], &spread.measures(is_settled)].concat())
+        };
+        (0..damage.flips).map(flip).collect()
+    }
+
+    /// Fails if it is too large, or contradicts itself.
+    pub fn check(&self) -> Result<()> {
+        let rows = self.runs().saturating_mul(self.rows_of_a_run() as u64);
+        if !(1..=MOST_ROWS).contains(&rows) {
+            return refuse(format!(
+                "a sweep has from 1 to {} rows, not {}",
+                grouped(MOST_ROWS),
+                grouped(rows)
+            ));
+        } else if self.first_seed.checked_add(self.seeds - 1).is_none() {
+            return refuse("the last seed would be past 2^64 - 1");
+        }
+        let is_repeated = |(place, axis): &(usize, &Axis)| {
+            self.axes[..*place].iter().any(|it| it.name() == axis.name())
+        };
+        match self.axes.iter().enumerate().find(is_repeated) {
+            Some((_, axis)) => refuse(format!("{} is varied twice", axis.name())),
+            None => Ok(()),
+        }
+    }
+
+    fn rows_of_a_run(&self) -> usize {
+        self.damage.map_or(1, |damage| damage.flips as usize)
+    }
+
+    fn points(&self) -> usize {
+        self.axes.iter().map(|axis| axis.values().len()).product()
+    }
+
+    /// The last axis changes fastest.
+    fn values_of(&self, mut point: usize) -> Vec<&str> {
+        let mut values = vec![""; self.axes.len()];
+        for (value, axis) in values.iter_mut().zip(&self.axes).rev() {
+            *value = &axis.values()[point % axis.values().len()];
+            point /= axis.values().len();
+        }
+        values
+    }
+
+    fn run_of(&self, (point, seed): Key) -> Run<'_> {
+        Run { values: self.axes.iter().map(Axis::name).zip(self.values_of(point)).collect(), seed }
+    }
+}
