@@ -33,8 +33,8 @@ struct Chart<'a> {
 #[derive(Clone, Copy)]
 enum Scale<'a> {
     Linear,
-    /// By the exponent of ten.
-    Logarithmic,
+    /// By the exponent of ten. If there is a 0, it stands at this exponent, left of all others.
+    Logarithmic(Option<f64>),
     /// By the place among these, from 1.
     Names(&'a [String]),
 }
@@ -51,6 +51,15 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_charts(&charts, CHART_HEIGHT, draw, out)
 }
 
+pub fn warning(report: &Report) -> Option<String> {
+    let has_distributions = report.shown.iter().any(|&it| report.has_a_distribution(it));
+    let axes = report.sweep.axes.iter().skip(usize::from(!has_distributions));
+    let lines: usize = axes.map(|axis| axis.values().len()).product();
+    (lines > COLOURS.len()).then(|| {
+        format!("the plot has {lines} lines and {} colours, and so no legend", COLOURS.len())
+    })
+}
+
 fn distribution<'a>(report: &Report, points: &[Point], measure: usize) -> Chart<'a> {
     let series = points.iter().map(|point| {
         let bins = point.distribution(measure).into_iter();
@@ -60,7 +69,12 @@ fn distribution<'a>(report: &Report, points: &[Point], measure: usize) -> Chart<
     });
     let name = report.table.measures()[measure].replace('_', " ");
     let title = format!("the probability of each {name}");
-    Chart { title, x: (name, Scale::Logarithmic), y: Scale::Logarithmic, series: series.collect() }
+    Chart {
+        title,
+        x: (name, Scale::Logarithmic(None)),
+        y: Scale::Logarithmic(None),
+        series: series.collect(),
+    }
 }
 
 fn means_of<'a>(report: &Report<'a>, points: &[Point], measure: usize) -> Chart<'a> {
@@ -72,7 +86,7 @@ fn means_of<'a>(report: &Report<'a>, points: &[Point], measure: usize) -> Chart<
         let value = point.values.first().copied().unwrap_or_default();
         let x = match (scale, value.parse::<f64>()) {
             (Scale::Linear, Ok(x)) => x,
-            (Scale::Logarithmic, Ok(x)) => x.log10(),
+            (Scale::Logarithmic(zero), Ok(x)) => x.log10().max(zero.unwrap_or(f64::MIN)),
             _ => values.iter().position(|it| it == value).unwrap_or(0) as f64 + 1.0,
         };
         let label = spelled(report.names_of_the_axes().zip(point.values.iter().copied()).skip(1));
@@ -104,7 +118,8 @@ fn scale_for(values: &[String]) -> Scale<'_> {
     };
     numbers.sort_by(f64::total_cmp);
     let is_crowded = numbers[numbers.len() / 2] <= numbers[numbers.len() - 1] / 10.0;
-    if numbers[0] > 0.0 && is_crowded { Scale::Logarithmic } else { Scale::Linear }
+    let zero = (numbers[0] == 0.0).then(|| numbers[1].log10().floor() - 1.0);
+    if numbers[0] >= 0.0 && is_crowded { Scale::Logarithmic(zero) } else { Scale::Linear }
 }
 
 impl Scale<'_> {
@@ -128,8 +143,13 @@ impl Scale<'_> {
         let whole = Some(at.round()).filter(|whole| (at - whole).abs() < 1e-6);
         match (self, whole) {
             (Self::Linear, _) => axis.label(at),
-            (Self::Logarithmic, Some(exponent)) if exponent.abs() > 3.0 => format!("1e{exponent}"),
-            (Self::Logarithmic, Some(exponent)) => 10f64.powf(exponent).to_string(),
+            (Self::Logarithmic(Some(zero)), _) if at < zero + 0.99 => {
+                if whole == Some(zero) { "0" } else { "" }.into()
+            }
+            (Self::Logarithmic(_), Some(exponent)) if exponent.abs() > 3.0 => {
+                format!("1e{exponent}")
+            }
+            (Self::Logarithmic(_), Some(exponent)) => 10f64.powf(exponent).to_string(),
             (Self::Names(names), Some(place))
                 if names.iter().map(String::len).sum::<usize>() <= MOST_LETTERS =>
             {
@@ -138,8 +158,8 @@ impl Scale<'_> {
                     .map(|it| printable(it))
                     .unwrap_or_default()
             }
-            (Self::Names(_), Some(place)) => format!("no. {place}"),
-            (Self::Logarithmic, None) if axis.range.end - axis.range.start < 2.0 => {
+            (Self::Names(_), Some(place)) => format!("value {place}"),
+            (Self::Logarithmic(_), None) if axis.range.end - axis.range.start < 2.0 => {
                 format!("{:.1e}", 10f64.powf(at)).parse().unwrap_or(0.0).to_string()
             }
             (_, None) => String::new(),

@@ -1,7 +1,7 @@
 //! What a sweep writes, and goes on from.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -33,14 +33,21 @@ fn is_stream(path: &Path) -> bool {
 }
 
 impl<'a> Files<'a> {
-    pub fn of(flags: &'a Flags, interrupts: &'a Interrupts) -> Result<Self> {
+    pub fn of(flags: &'a Flags, inputs: &[PathBuf], interrupts: &'a Interrupts) -> Result<Self> {
         let (csv, plot) = (flags.csv.as_deref(), flags.plot.as_deref());
         let beside = csv.filter(|csv| !is_stream(csv)).map(|csv| csv.with_extension("means.csv"));
         let means = flags.means.clone().or(beside);
         let json = flags.json.then_some(Path::new("-"));
         let named =
             [("--json", json), ("--csv", csv), ("--means", means.as_deref()), ("--plot", plot)];
-        let takes_standard_output = sink::check_all(named, &Vec::from_iter(flags.world.inputs()))?;
+        let takes_standard_output =
+            sink::check_all(named, &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))?;
+        if let Some(path) = means.as_deref().filter(|path| is_a_table_of_runs(path)) {
+            bail!(
+                "the means would replace the runs in {}; give --means another name",
+                path.display()
+            );
+        }
         Ok(Self {
             csv,
             means,
@@ -124,4 +131,11 @@ fn claim(path: &Path) -> Result<File> {
         bail!("another sweep is writing {}", path.display());
     }
     Ok(file)
+}
+
+/// Its header ends with the column of the settings.
+fn is_a_table_of_runs(path: &Path) -> bool {
+    let file = Some(path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+    let header = file.and_then(|file| BufReader::new(file.take(1 << 16)).lines().next()?.ok());
+    header.is_some_and(|header| header.ends_with(",sweep"))
 }

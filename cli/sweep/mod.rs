@@ -9,15 +9,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use files::Files;
 use report::Report;
 use warplife_engine::Generations;
-use warplife_lab::sweep::{Axis, Damage, Run, Sweep, Table};
+use warplife_lab::sweep::{Axis, Damage, Sweep, Table};
+use warplife_worlds::Registry;
 use warplife_worlds::unstable::choose;
-use warplife_worlds::{Registry, World};
+use worlds::Worlds;
 
 use crate::failure::{INTERRUPTED, WrongFlags, is_cancel, is_closed_pipe};
 use crate::interrupt::Interrupts;
@@ -28,12 +29,13 @@ use crate::world_flags::{WorldFlags, parse_count};
 
 #[derive(Args)]
 #[command(mut_arg("seed", |it| it.help("The first seed [default: 1]")))]
+#[command(mut_arg("file", |it| it.help("A pattern, or any other file that `warplife run` takes [default: random cells]")))]
 pub struct Flags {
     /// How far each run advances before it is measured
     #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Generations,
 
-    /// What varies: density, size, rule or a parameter of the world. As in density=10,20,37.5, sun=40:120:20, flip=1e-6:0.1:x10 or rule=random:100. Given several, every combination is run
+    /// What varies: density, size, rule or a parameter of the world. As in density=10,20,37.5, sun=40:120:20, flip=1e-6:0.1:x10 or rule=random:100; values that have commas take ; between them. Given several, every combination is run
     #[arg(long, value_name = "NAME=VALUES")]
     vary: Vec<String>,
 
@@ -104,35 +106,9 @@ impl Flags {
 
 pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     let (sweep, interrupts) = (flags.sweep()?, Interrupts::catch()?);
-    if flags
-        .world
-        .file
-        .as_deref()
-        .is_some_and(|file| file == "-" || file.exists() && !file.is_file())
-    {
-        bail!(WrongFlags("every run of a sweep reads FILE, so that has to be a file".into()));
-    }
-    let mut files = Files::of(flags, &interrupts)?;
-    let at_once = sweep.runs().min(sweep.threads.get() as u64) as usize;
-    let make = |run: &Run| -> Result<Box<dyn World>> {
-        flags.world.varied(run, at_once)?.create(registry).map_err(|error| {
-            match run.values.is_empty() {
-                true => error,
-                false => {
-                    error.context(format!("with {}", report::spelled(run.values.iter().copied())))
-                }
-            }
-        })
-    };
-    let mut table = progress::spinner("checking the values", || -> Result<Table> {
-        sweep.check()?;
-        let mut worlds = sweep.samples().map(|run| make(&run));
-        let first = worlds.next().context("there is no run")??;
-        say_about_the_file(&first.notes(), &first.warnings());
-        let table = Table::new(&sweep, &*first, &flags.world.fingerprint()?)?;
-        drop(first);
-        worlds.try_for_each(|world| world.map(drop)).map(|()| table)
-    })?;
+    let worlds = Worlds::new(&flags.world, &sweep, registry)?;
+    let (mut table, inputs) = progress::spinner("checking the values", || worlds.survey(&sweep))?;
+    let mut files = Files::of(flags, &inputs, &interrupts)?;
     let shown = flags.shown(&table)?;
     interrupts.wait_for_the_result();
     files.begin(&mut table)?;
@@ -143,7 +119,14 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
         &format!("{} runs", grouped(sweep.runs() - resumed)),
         work,
         control,
-        || sweep.run(&mut table, make, control, |table, lines| files.add(table, lines)),
+        || {
+            sweep.run(
+                &mut table,
+                |run| worlds.make(run),
+                control,
+                |table, lines| files.add(table, lines),
+            )
+        },
     );
     let (seconds, interrupted) =
         (start.elapsed().as_secs_f64(), outcome.as_ref().is_err_and(is_cancel));
@@ -171,6 +154,8 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
         outcome => outcome.context(format!("stopped {so_far}"))?,
     }
     report.saved = saved?;
+    let crowding = flags.plot.as_ref().and_then(|_| chart::warning(&report));
+    say_about_the_file(&[], &Vec::from_iter(report.warnings().chain(crowding)));
     match (flags.json, is_stdout_taken) {
         (true, _) => print(report.json())?,
         (false, true) => report.summary().lines().for_each(say),

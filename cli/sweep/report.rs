@@ -51,6 +51,23 @@ impl Report<'_> {
         self.sweep.damage.is_some() && WITH_A_DISTRIBUTION.contains(&self.table.measures()[measure])
     }
 
+    /// Of what would otherwise pass for a result.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let (points, measures) = (self.table.points(), self.table.measures());
+        let faults = [
+            ("settled", "some worlds did not settle"),
+            ("damage_ended", "some damage did not end"),
+        ];
+        faults.into_iter().filter_map(move |(name, fault)| {
+            let (place, limit) =
+                (measures.iter().position(|it| *it == name)?, self.sweep.damage?.limit);
+            let is_so = points.iter().any(|point| point.means[place].value < 1.0);
+            is_so.then(|| {
+                format!("{fault} within the --damage-limit of {}; see {name}", grouped(limit))
+            })
+        })
+    }
+
     pub fn summary(&self) -> String {
         let (points, measures) = (self.table.points(), self.table.measures());
         let headings =

@@ -116,6 +116,7 @@ fn the_same_command_goes_on_and_another_is_refused() {
         ("--vary density=5 --density 5", ["--vary density", "contradicts"]),
         ("--vary seed=1,2", ["--vary", "flag of its own"]),
         ("--vary size=9 --vary size=8", ["size", "twice"]),
+        ("--vary densty=1", ["error: with densty=1", "also takes density"]),
         ("--vary density", ["--vary", "NAME=A,B,C"]),
         ("--measure densty", ["--measure", "did you mean density?"]),
         ("--seeds 1e9", ["rows", "10,000,000"]),
@@ -126,6 +127,28 @@ fn the_same_command_goes_on_and_another_is_refused() {
         sandbox.assert_error(&format!("sweep -g 1 --csv c.csv {flags}"), 2, &words);
     }
     assert!(!sandbox.path("c.csv").exists());
+}
+
+#[test]
+fn a_sweep_minds_its_files_and_warns_of_what_was_cut_short() {
+    let sandbox = Sandbox::new();
+    ["a.txt", "b.txt"].iter().for_each(|name| sandbox.write(name, "1 2\n2 3\n"));
+    let sweep = "sweep --world graph -g 1 --vary edges=a.txt,b.txt";
+    sandbox.run(&format!("{sweep} -o a.csv")).success();
+    sandbox.assert_error(&format!("{sweep} --means b.txt"), 2, &["would replace b.txt"]);
+    sandbox.assert_error(&format!("{sweep} --means a.csv"), 1, &["would replace the runs"]);
+    sandbox.write("b.txt", "1 2\n");
+    sandbox.assert_error(&format!("{sweep} -o a.csv"), 1, &["a.csv, line 2", "file="]);
+
+    sandbox.run("run --world noisy --size 9 --seed 4 -g 1 -o a.wl").success();
+    sandbox.assert_error("sweep a.wl -g 1", 2, &["--seed 4 --seeds 1"]);
+    assert_eq!(sandbox.json("sweep a.wl -g 1 --seed 4 --seeds 1 --vary flip=0,1")["runs"], 2);
+
+    let warnings = |flags: &str| sandbox.run(flags).success().get_output().stderr.clone();
+    let cut =
+        String::from_utf8(warnings("sweep --size 32 -g 0 --damage 9 --damage-limit 9")).unwrap();
+    assert!(cut.contains("did not settle") && cut.contains("did not end"), "{cut}");
+    assert_eq!(warnings("sweep --size 8 -g 0 --damage 9"), b"");
 }
 
 /// A sample of every version stays here for good.
@@ -203,5 +226,6 @@ fn a_game_can_be_scripted() {
         [0.0, 20.0, -20.0]
     );
     sandbox.assert_error("run --world game --rule B0/S -g 1", 2, &["B0"]);
+    sandbox.assert_error("run --world game --size 2049 -g 1", 2, &["at most"]);
     sandbox.assert_error("run --world game --soup 9 -g 1", 2, &["game"]);
 }

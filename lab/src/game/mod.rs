@@ -22,6 +22,8 @@ use crate::{Error, Result, on_one_dense_thread, refuse};
 
 const NAME: &str = "game";
 const USUAL_SIDE: u64 = 30;
+/// One flip is nothing to a larger torus, and the planner has many copies of it.
+const MOST_CELLS: u64 = 1 << 22;
 
 const FLIP: Action = Action::new("flip", "Flip a cell", Trigger::Click).as_a_move();
 const PASS: Action = Action::new("pass", "Pass", Trigger::Key('P')).as_a_move();
@@ -101,7 +103,7 @@ impl Game {
         let Some(size) = grid.size().filter(|&size| grid == size.into()) else {
             return refuse(format!("{NAME} needs a plain torus, not the {grid}"));
         };
-        let (seed, options) = (settings.seed_or_fresh(), Self::options(&settings.options)?);
+        let (seed, options) = (settings.seed_or_fresh(), Self::options(size, &settings.options)?);
         (settings.topology, settings.seed, settings.options) =
             (Some(grid), Some(seed), options.clone());
         let life = life::KIND.create(settings)?;
@@ -113,9 +115,13 @@ impl Game {
         Ok(Self { density: life.settings().density, warnings: life.warnings(), ..game })
     }
 
-    fn options(asked: &Options) -> Result<Options> {
+    /// Unless it cannot be played on that torus, or with what is asked for.
+    fn options(size: Size, asked: &Options) -> Result<Options> {
         match asked.engine {
             Engine::HashLife => refuse(format!("hashlife cannot run the world {NAME}")),
+            _ if size.cells() > MOST_CELLS => {
+                refuse(format!("{NAME} has at most 2048x2048 cells, not {size}"))
+            }
             _ => Ok(on_one_dense_thread(asked)),
         }
     }

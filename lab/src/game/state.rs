@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use warplife_engine::unstable::{Rows, WireRead, WireWrite, check_memory, impossible};
-use warplife_engine::{Bytes, Density, Options, Size};
+use warplife_engine::unstable::{Rows, WireRead, WireWrite, impossible};
+use warplife_engine::{Density, Options, Size};
 use warplife_worlds::unstable::Parameters;
 
 use super::rules::{self, LONGEST_HORIZON, VERSION};
@@ -50,10 +50,7 @@ impl Game {
             .map(|_| move_of(input.read_fixed::<1>()?[0]))
             .collect::<io::Result<_>>()?;
 
-        let (options, words) = (Self::options(options)?, width.div_ceil(64));
-        let needed = Bytes((words * height).saturating_mul(3 * 8));
-        check_memory(&format!("{NAME} on a {size} torus"), needed, &options)
-            .map_err(io::Error::other)?;
+        let (options, words) = (Self::options(size, options)?, width.div_ceil(64));
         let mut rows = vec![0; (words * height) as usize];
         input.read_numbers(&mut rows)?;
         for last in rows.iter_mut().skip(words as usize - 1).step_by(words as usize) {

@@ -1,7 +1,7 @@
 //! One thing that varies, and its values.
 
 use ahash::AHashSet;
-use warplife_engine::{Density, InvalidValue, Size, grouped};
+use warplife_engine::{Density, InvalidValue, Rule, Size, grouped};
 
 use crate::random_rules;
 
@@ -67,12 +67,18 @@ impl Axis {
 
 /// So that a sweep finds its earlier results, however they were typed.
 fn usual_spelling(name: &str, value: String) -> Result<String, InvalidValue> {
+    let digits = || value.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_digit));
     Ok(match name {
+        // On a graph, B10 need not mean B01, and S2-4 is a range.
+        "rule" if !value.contains('-') && digits().all(|pair| pair[0] < pair[1]) => {
+            value.parse::<Rule>().map_or(value, |rule| rule.to_string())
+        }
         "density" => value.parse::<Density>()?.as_percent().to_string(),
         "size" => value.parse::<Size>().map(|size| match size.width() == size.height() {
             true => size.width().to_string(),
             false => size.to_string(),
         })?,
+        _ if matches!(value.as_bytes(), [b'0', b'0'..=b'9', ..]) => value,
         _ => number(&value).filter(|it| it.abs() < 1e15).map_or(value, |it| (it + 0.0).to_string()),
     })
 }

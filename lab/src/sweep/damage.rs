@@ -37,8 +37,9 @@ pub(super) struct Spread {
 }
 
 impl Spread {
-    pub fn measures(self, was_settled: bool) -> [f64; MEASURES.len()] {
-        [was_settled.into(), self.size as f64, self.duration as f64, self.has_ended.into()]
+    pub fn measures(self, was_settled: Option<bool>) -> [f64; MEASURES.len()] {
+        let settled = was_settled.map_or(f64::NAN, f64::from);
+        [settled, self.size as f64, self.duration as f64, self.has_ended.into()]
     }
 }
 
@@ -46,34 +47,36 @@ pub(super) fn size_of_its_grid(world: &dyn World) -> Result<Size> {
     match world.size().filter(|_| world.is_drawable() && world.is_a_grid()) {
         Some(size) => Ok(size),
         None => refuse(format!(
-            "damage needs a bounded grid of cells to flip, and this {} is none",
+            "damage needs a bounded grid that can be drawn on, which this {} is not",
             world.name()
         )),
     }
 }
 
 impl Damage {
-    /// Tells whether it is in a cycle. A world that cannot look for one stays as it is.
-    pub(super) fn settle(self, world: &mut dyn World, control: &Control) -> Result<bool> {
+    /// Tells whether it is in a cycle. A world that cannot look for one stays as it is, and cannot tell:
+    /// more than its live cells decides its future.
+    pub(super) fn settle(self, world: &mut dyn World, control: &Control) -> Result<Option<bool>> {
         match world.advance_until_cycle(self.limit, control) {
-            Err(Error::Settings(_)) => Ok(false),
-            cycle => Ok(cycle?.is_some()),
+            Err(Error::Settings(_)) => Ok(None),
+            cycle => Ok(Some(cycle?.is_some())),
         }
     }
 
-    pub(super) fn spread(self, world: &dyn World, flip: u64, control: &Control) -> Result<Spread> {
+    pub(super) fn cell_of_a_flip(world: &dyn World, flip: u64) -> Result<[i64; 2]> {
         // The low keys are the rows of the soup, and the highest are the worlds' own.
         let mut dice = Stream::of_seed(world.seed()).keyed(1 << 63).keyed(flip);
         let size = size_of_its_grid(world)?;
         let (left, top) = size.top_left();
-        let cell = [left + dice.below(size.width()) as i64, top + dice.below(size.height()) as i64];
-        self.spread_from(world, cell, control)
+        Ok([left + dice.below(size.width()) as i64, top + dice.below(size.height()) as i64])
     }
 
-    pub(super) fn spread_from(
+    /// Only if the world `has_cycles` does a repeat of its live cells mean one.
+    pub(super) fn spread(
         self,
         world: &dyn World,
         [x, y]: [i64; 2],
+        has_cycles: bool,
         control: &Control,
     ) -> Result<Spread> {
         let (mut pair, corner) = ([world.fork(), world.fork()], (x.into(), y.into()));
@@ -86,7 +89,9 @@ impl Damage {
             let cells = [pair[0].live_cells()?, pair[1].live_cells()?];
             let differing: u64 =
                 cells[0].iter().zip(&cells[1]).map(|(a, b)| u64::from((a ^ b).count_ones())).sum();
-            let earlier = seen.insert(hasher.hash_one(&cells), (duration, size));
+            // Under B0, odd and even generations may have different rules.
+            let print = has_cycles.then(|| hasher.hash_one((&cells, duration % 2)));
+            let earlier = print.and_then(|print| seen.insert(print, (duration, size)));
             if let Some((duration, size)) = earlier.or((differing == 0).then_some((duration, size)))
             {
                 return Ok(Spread { size, duration, has_ended: true });

@@ -21,6 +21,7 @@ use crate::{Error, Result, refuse};
 
 /// A table is held in memory.
 const MOST_ROWS: u64 = 10_000_000;
+const MOST_SAMPLES: usize = 100;
 
 /// What is to be run and measured.
 #[derive(Clone, Debug)]
@@ -81,12 +82,13 @@ impl Sweep {
         self.damage.map_or(self.generations.to_f64(), |damage| damage.flips as f64)
     }
 
-    /// The first run, and then one for every other value of each axis. If all of their worlds can be
-    /// made, most mistakes have shown before the work begins.
+    /// The first run, and then one for every other value of each axis, but for the middle of a long one.
+    /// If all of their worlds can be made, most mistakes have shown before the work begins.
     pub fn samples(&self) -> impl Iterator<Item = Run<'_>> {
         let first = self.run_of((0, self.first_seed));
         let others = self.axes.iter().enumerate().flat_map(|(place, axis)| {
-            axis.values().iter().skip(1).map(move |value| (place, value))
+            let (first, rest) = axis.values().split_at(axis.values().len().min(MOST_SAMPLES));
+            first[1..].iter().chain(rest.last()).map(move |value| (place, value))
         });
         [first.clone()].into_iter().chain(others.map(move |(place, value)| {
             let mut run = first.clone();
@@ -157,7 +159,12 @@ impl Sweep {
         let row = Vec::from_iter([population].into_iter().chain(measures[1..own].iter().map(stat)));
         let Some((damage, is_settled)) = self.damage.zip(is_settled) else { return Ok(vec![row]) };
         let flip = |flip| {
-            let spread = damage.spread(&*world, flip, &aside)?;
+            let spread = damage.spread(
+                &*world,
+                Damage::cell_of_a_flip(&*world, flip)?,
+                is_settled.is_some(),
+                &aside,
+            )?;
             control.add_progress(1.0);
             Ok([&row[..], &spread.measures(is_settled)].concat())
         };

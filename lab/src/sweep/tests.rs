@@ -1,7 +1,7 @@
 //! Axes, means, resuming, and damage that can be followed by eye.
 
 use warplife_engine::PatternFile;
-use warplife_worlds::{Settings, life, noisy};
+use warplife_worlds::{Settings, life, noisy, probabilistic};
 
 use super::damage::Spread;
 use super::*;
@@ -19,7 +19,8 @@ fn values_are_lists_and_ranges_in_one_spelling() {
         ("x=5:5:1,1e-7:1e-5:x10", "5 0.0000001 0.000001 0.00001"),
         ("density=0:1.5:0.5,1/4,37.5%", "0 0.5 1 1.5 25 37.5"),
         ("size=16:64:x2,8X9", "16 32 64 8x9"),
-        ("rule=B3/S23:T30,20;HighLife", "B3/S23:T30,20 HighLife"),
+        ("rule=B3/S23:T30,20;HighLife;23/36;B10/S;B3/S2-4", "B3/S23:T30,20 B36/S23 B10/S B3/S2-4"),
+        ("name=007,7,0.50", "007 7 0.5"),
     ] {
         assert_eq!(values(text), expected);
     }
@@ -164,7 +165,7 @@ fn damage_lasts_until_it_has_healed_or_settled() {
         settings.pattern = PatternFile::from_reader(std::io::Cursor::new(text), "a test").ok();
         let world = life::KIND.create(settings).unwrap();
         let Spread { size, duration, has_ended } =
-            Damage { flips: 1, limit }.spread_from(&*world, cell, &Control::new()).unwrap();
+            Damage { flips: 1, limit }.spread(&*world, cell, true, &Control::new()).unwrap();
         (size, duration, has_ended)
     };
     assert_eq!(spread("2o$2o", [9, 9], 99), (1, 1, true), "a lone cell dies");
@@ -172,6 +173,23 @@ fn damage_lasts_until_it_has_healed_or_settled() {
     assert_eq!(spread("3o", [0, 0], 99), (1, 1, true), "a blinker is gone for good");
     assert_eq!(spread("2o", [1, 1], 99), (1, 1, true), "a block is there for good");
     assert_eq!(spread("2o$2o", [2, 2], 2), (1 + 3, 2, false));
+}
+
+#[test]
+fn in_a_random_world_a_repeat_is_no_end() {
+    let make = |run: &Run| {
+        let mut settings = Settings::default();
+        (settings.topology, settings.seed, settings.is_empty) =
+            ("T5,5".parse().ok(), Some(run.seed), true);
+        settings.parameters.push(("s0".into(), "0.9".into()));
+        probabilistic::KIND.create(settings)
+    };
+    let sweep = Sweep { damage: Some(Damage { flips: 1, limit: 999 }), ..sweep(&[], 400, 1) };
+    let mut table = Table::new(&sweep, &*make(&sweep.run_of((0, 1))).unwrap(), "").unwrap();
+    sweep.run(&mut table, make, &Control::new(), |_, _| Ok(())).unwrap();
+    let [.., settled, size, duration, ended] = table.points()[0].means[..] else { panic!() };
+    assert!(settled.value.is_nan() && size == duration && ended.value == 1.0);
+    assert!((duration.value - 10.0).abs() < 1.5, "a lone cell lasts {duration:?}");
 }
 
 #[test]
