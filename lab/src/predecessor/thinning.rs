@@ -33,19 +33,22 @@ impl Puzzle {
             if let [whole] = windows[..] {
                 return self.thin_in(whole, PATIENCE_FOR_A_PROOF, limits);
             }
-            // Another look is of use only if something has changed nearby.
-            let mut seen = vec![None; windows.len()];
-            while let Some(next) =
-                (0..windows.len()).find(|&it| seen[it] != Some(self.cells_near(windows[it])))
-            {
-                if limits.are_reached() {
-                    return false;
-                }
-                self.thin_in(windows[next], PATIENCE, limits);
-                seen[next] = Some(self.cells_near(windows[next]));
-            }
+            self.thin_in_all(&windows, limits);
         }
         false
+    }
+
+    /// Again and again, but only where something has changed nearby.
+    fn thin_in_all(&mut self, windows: &[Area], limits: Limits) {
+        let (mut seen, mut has_looked) = (vec![Vec::new(); windows.len()], true);
+        while std::mem::take(&mut has_looked) {
+            for (&window, seen) in windows.iter().zip(&mut seen) {
+                if !limits.are_reached() && *seen != self.cells_near(window) {
+                    self.thin_in(window, PATIENCE, limits);
+                    (*seen, has_looked) = (self.cells_near(window), true);
+                }
+            }
+        }
     }
 
     /// A first answer tends to fill a wide margin with cells that depend on each other, and no window

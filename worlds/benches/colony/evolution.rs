@@ -5,7 +5,7 @@ use warplife_worlds::Result;
 use warplife_worlds::colony::Species;
 
 use crate::colony;
-use crate::shared::{advance, headings, population, row, spread};
+use crate::common::{advance, headings, population, row, spread};
 
 const TURNS: u64 = 20_000;
 const SPECIES: usize = 20;

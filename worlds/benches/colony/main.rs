@@ -1,15 +1,15 @@
 //! The colony's figures in the manual. After `--`, `speed`, `memory` or `evolution` picks a part.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod evolution;
-#[path = "../shared/mod.rs"]
-mod shared;
 mod speed;
 
 use warplife_engine::Size;
 use warplife_worlds::{Result, Settings, World, colony};
 
 fn main() -> Result<()> {
-    shared::run(&[
+    common::run(&[
         ("speed", speed::against_copies),
         ("memory", speed::memory),
         ("evolution", evolution::run),

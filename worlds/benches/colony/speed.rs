@@ -6,7 +6,7 @@ use warplife_engine::{Control, grouped};
 use warplife_worlds::Result;
 
 use crate::colony;
-use crate::shared::{advance, cost, headings, population, resident_bytes, row, seconds, spread};
+use crate::common::{advance, cost, headings, population, resident_bytes, row, seconds, spread};
 
 const ROUNDS: usize = 15;
 

@@ -1,9 +1,9 @@
 //! The pond's figures in the manual. After `--`, `speed`, `memory` or `evolution` picks a part.
 
-#[path = "../shared/mod.rs"]
-mod shared;
+#[path = "../common/mod.rs"]
+mod common;
 
-use shared::{advance, cost, headings, population, resident_bytes, row, spread};
+use common::{advance, cost, headings, population, resident_bytes, row, spread};
 use warplife_engine::{Size, Threads, grouped};
 use warplife_worlds::pond::{self, Trial};
 use warplife_worlds::{Result, Settings, World};
@@ -12,7 +12,7 @@ const ROUNDS: usize = 15;
 
 fn main() -> Result<()> {
     // Memory comes first, before a larger pond has left its mark on the heap.
-    shared::run(&[("memory", memory), ("speed", speed), ("evolution", evolution)])
+    common::run(&[("memory", memory), ("speed", speed), ("evolution", evolution)])
 }
 
 fn pond(size: Option<Size>, seed: u64) -> Result<Box<dyn World>> {
