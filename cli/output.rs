@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use warplife_engine::raster::{Scale, Viewport};
-use warplife_engine::{Format, InvalidValue, OutputFile, Region};
+use warplife_engine::{Format, InvalidValue, Region};
 use warplife_worlds::{
     Animation, Error, World, is_recording_name, is_save_name, write_png, write_save,
 };
@@ -107,7 +107,7 @@ impl OutputFlags {
                 bail!(WrongFlags(format!("--format contradicts the ending of {}", path.display())))
             }
             (Some(content), _) | (_, Some(content)) => content,
-            _ if path == "-" || OutputFile::is_stream(path) => Content::Pattern(Format::Rle),
+            _ if sink::is_stream(path) => Content::Pattern(Format::Rle),
             _ => bail!(WrongFlags(format!(
                 "--output: cannot tell the format of {}; end it with .rle, .mc, .cells, .lif, .png, .gif, .wl or .wlr, or give --format",
                 path.display(),
@@ -245,7 +245,7 @@ impl Output<'_> {
     }
 
     pub fn is_stream(&self) -> bool {
-        self.path == "-" || OutputFile::is_stream(self.path)
+        sink::is_stream(self.path)
     }
 
     fn unused_macrocell_name(&self) -> PathBuf {

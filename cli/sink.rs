@@ -113,6 +113,11 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     }
 }
 
+/// Whether it is written to directly, and so cannot be replaced or read again.
+pub fn is_stream(path: &Path) -> bool {
+    path == "-" || OutputFile::is_stream(path)
+}
+
 pub fn is_standard_output(path: &Path) -> bool {
     path == "-" || (OutputFile::is_stream(path) && leads_to_standard_output(path))
 }

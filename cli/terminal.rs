@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 pub use warplife_engine::grouped;
+pub use warplife_engine::unstable::counted;
 use warplife_engine::{Generations, printable};
 use warplife_worlds::Report;
 
@@ -26,12 +27,6 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 
 pub fn report_text(generation: &Generations, Report { title, text, .. }: &Report) -> String {
     format!("generation {}: {title}\n{text}", grouped(generation)).trim_end().into()
-}
-
-/// As in `1 cell` and `2,000 cells`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// Labels and values in two columns.

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use plotters::prelude::*;
 use warplife_engine::printable;
-use warplife_lab::sweep::Point;
 
 use super::report::{Report, spelled};
 use crate::plot::{Area, Axis, Drawn, FONT, GRID, LINE, write_charts};
@@ -40,14 +39,13 @@ enum Scale<'a> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let points = report.table.points();
     let distributions =
         Vec::from_iter(report.shown.iter().filter(|&&it| report.has_a_distribution(it)));
     // With nothing varied, a mean is one dot.
     let means =
         report.shown.iter().filter(|_| !report.sweep.axes.is_empty() || distributions.is_empty());
-    let charts = distributions.iter().map(|&&it| distribution(report, &points, it));
-    let charts = Vec::from_iter(charts.chain(means.map(|&it| means_of(report, &points, it))));
+    let charts = distributions.iter().map(|&&it| distribution(report, it));
+    let charts = Vec::from_iter(charts.chain(means.map(|&it| means_of(report, it))));
     write_charts(&charts, CHART_HEIGHT, draw, out)
 }
 
@@ -60,8 +58,8 @@ pub fn warning(report: &Report) -> Option<String> {
     })
 }
 
-fn distribution<'a>(report: &Report, points: &[Point], measure: usize) -> Chart<'a> {
-    let series = points.iter().map(|point| {
+fn distribution<'a>(report: &Report, measure: usize) -> Chart<'a> {
+    let series = report.points.iter().map(|point| {
         let bins = point.distribution(measure).into_iter();
         let middle = |from: f64| (from * (2.0 * from - 1.0)).sqrt().log10();
         let name = spelled(report.names_of_the_axes().zip(point.values.iter().copied()));
@@ -77,12 +75,12 @@ fn distribution<'a>(report: &Report, points: &[Point], measure: usize) -> Chart<
     }
 }
 
-fn means_of<'a>(report: &Report<'a>, points: &[Point], measure: usize) -> Chart<'a> {
+fn means_of<'a>(report: &Report<'a>, measure: usize) -> Chart<'a> {
     let (name, values) =
         report.sweep.axes.first().map_or(("", &[][..]), |it| (it.name(), it.values()));
     let scale = scale_for(values);
     let mut series: Vec<(String, Vec<[f64; 3]>)> = Vec::new();
-    for point in points.iter().filter(|point| point.means[measure].value.is_finite()) {
+    for point in report.points.iter().filter(|point| point.means[measure].value.is_finite()) {
         let value = point.values.first().copied().unwrap_or_default();
         let x = match (scale, value.parse::<f64>()) {
             (Scale::Linear, Ok(x)) => x,

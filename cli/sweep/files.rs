@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
-use warplife_engine::{Error, OutputFile};
+use warplife_engine::Error;
 use warplife_lab::sweep::Table;
 
 use super::report::Report;
 use super::{Flags, chart};
 use crate::interrupt::Interrupts;
-use crate::sink::{self, Sink};
+use crate::sink::{self, Sink, is_stream};
 use crate::terminal::{grouped, say};
 
 const LEAST_PAUSE_OF_THE_MEANS: Duration = Duration::from_secs(1);
@@ -26,10 +26,6 @@ pub struct Files<'a> {
     rows: Option<Box<dyn Write>>,
     means_are_due: Instant,
     interrupts: &'a Interrupts,
-}
-
-fn is_stream(path: &Path) -> bool {
-    path == "-" || OutputFile::is_stream(path)
 }
 
 impl<'a> Files<'a> {

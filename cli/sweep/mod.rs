@@ -133,6 +133,7 @@ pub fn run(flags: &Flags, registry: &Registry) -> Result<ExitCode> {
     let mut report = Report {
         sweep: &sweep,
         table: &table,
+        points: table.points(),
         shown,
         resumed,
         seconds,

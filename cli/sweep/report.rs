@@ -14,6 +14,8 @@ const WITH_A_DISTRIBUTION: [&str; 2] = ["damage_size", "damage_duration"];
 pub struct Report<'a> {
     pub sweep: &'a Sweep,
     pub table: &'a Table,
+    /// The table's.
+    pub points: Vec<Point<'a>>,
     /// The places of the measures that were asked for.
     pub shown: Vec<usize>,
     /// The runs that were in the table before.
@@ -53,7 +55,7 @@ impl Report<'_> {
 
     /// Of what would otherwise pass for a result.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let (points, measures) = (self.table.points(), self.table.measures());
+        let (points, measures) = (&self.points, self.table.measures());
         let faults = [
             ("settled", "some worlds did not settle"),
             ("damage_ended", "some damage did not end"),
@@ -69,7 +71,7 @@ impl Report<'_> {
     }
 
     pub fn summary(&self) -> String {
-        let (points, measures) = (self.table.points(), self.table.measures());
+        let (points, measures) = (&self.points, self.table.measures());
         let headings =
             self.names_of_the_axes().map(|name| format!("set {name}")).chain(["seeds".into()]);
         let mut rows =
@@ -104,7 +106,7 @@ impl Report<'_> {
             "resumed": self.resumed,
             "seconds": self.seconds,
             "interrupted": self.interrupted,
-            "points": Vec::from_iter(self.table.points().iter().map(|point| self.described(point))),
+            "points": Vec::from_iter(self.points.iter().map(|point| self.described(point))),
         })
     }
 

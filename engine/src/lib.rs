@@ -87,6 +87,7 @@ pub use universe::{Snapshot, Universe};
 pub mod unstable {
     pub use crate::cells::check_memory;
     pub use crate::format::lines::Lines;
+    pub use crate::number::counted;
     pub use crate::pool::Pool;
     pub use crate::random::{Chance, Stream};
     pub use crate::raster::{cells_under, shade_grid};

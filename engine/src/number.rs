@@ -31,3 +31,9 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
+
+/// As in `1 cell` and `2,000 cells`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -42,6 +42,7 @@ mod relative;
 mod save;
 mod settings;
 pub mod smoothlife;
+mod stepwise;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -66,6 +67,7 @@ pub mod unstable {
     pub use crate::names::{choose, is_same_name};
     pub use crate::palette::of_cells;
     pub use crate::parameter::Parameters;
+    pub use crate::stepwise::{generation_after, grid_asked_for, plain_torus, refuse_hashlife};
 }
 
 /// Every kind of world in this crate, for a [`Registry`].

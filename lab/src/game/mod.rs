@@ -14,11 +14,11 @@ mod world;
 use planner::Planner;
 use rules::{Agent, Rules};
 use warplife_engine::unstable::{Rows, Stream};
-use warplife_engine::{Control, Density, Engine, Options, Rule, Size, Topology, Universe};
-use warplife_worlds::unstable::Parameters;
+use warplife_engine::{Control, Density, Options, Rule, Size, Universe};
+use warplife_worlds::unstable::{Parameters, grid_asked_for, plain_torus, refuse_hashlife};
 use warplife_worlds::{Action, Grids, Settings, Trigger, WorldKind, life};
 
-use crate::{Error, Result, on_one_dense_thread, refuse};
+use crate::{Result, on_one_dense_thread, refuse};
 
 const NAME: &str = "game";
 const USUAL_SIDE: u64 = 30;
@@ -97,12 +97,8 @@ impl Game {
     /// It begins with the cells that Life would.
     fn create(mut settings: Settings) -> Result<Self> {
         let given = std::mem::take(&mut settings.parameters);
-        let of_the_file = settings.pattern.as_ref().map(|file| file.topology());
-        let grid = settings.topology.or(of_the_file.filter(|&grid| grid != Topology::PLANE));
-        let grid = grid.unwrap_or(Size::new(USUAL_SIDE, USUAL_SIDE)?.into());
-        let Some(size) = grid.size().filter(|&size| grid == size.into()) else {
-            return refuse(format!("{NAME} needs a plain torus, not the {grid}"));
-        };
+        let grid = grid_asked_for(&settings).unwrap_or(Size::new(USUAL_SIDE, USUAL_SIDE)?.into());
+        let size = plain_torus(NAME, grid)?;
         let (seed, options) = (settings.seed_or_fresh(), Self::options(size, &settings.options)?);
         (settings.topology, settings.seed, settings.options) =
             (Some(grid), Some(seed), options.clone());
@@ -117,13 +113,11 @@ impl Game {
 
     /// Unless it cannot be played on that torus, or with what is asked for.
     fn options(size: Size, asked: &Options) -> Result<Options> {
-        match asked.engine {
-            Engine::HashLife => refuse(format!("hashlife cannot run the world {NAME}")),
-            _ if size.cells() > MOST_CELLS => {
-                refuse(format!("{NAME} has at most 2048x2048 cells, not {size}"))
-            }
-            _ => Ok(on_one_dense_thread(asked)),
+        refuse_hashlife(NAME, asked)?;
+        if size.cells() > MOST_CELLS {
+            return refuse(format!("{NAME} has at most 2048x2048 cells, not {size}"));
         }
+        Ok(on_one_dense_thread(asked))
     }
 
     /// Before the first turn.
@@ -194,9 +188,5 @@ impl Game {
         (self.cells, self.turn, self.chosen, self.last, self.plan) =
             (cells, self.turn + 1, None, own, plan);
         Ok(())
-    }
-
-    fn too_far() -> Error {
-        Error::Settings(format!("{NAME} computes every generation, and counts to 2^64 - 1"))
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use warplife_engine::unstable::Rows;
 use warplife_engine::{BigUint, Bytes, Control, Format, Generations, Region, Topology};
-use warplife_worlds::unstable::of_cells;
+use warplife_worlds::unstable::{generation_after, of_cells};
 use warplife_worlds::{
     Edit, Fact, Figure, Frame, Parameter, Point, Report, Settings, Snapshot, Swatch, World,
     WorldKind,
@@ -55,8 +55,7 @@ impl World for Game {
     }
 
     fn advance(&mut self, count: &Generations, control: &Control) -> Result<()> {
-        let goal = count.to_u64().and_then(|count| self.turn.checked_add(count));
-        let (goal, aside) = (goal.ok_or_else(Self::too_far)?, control.unreported());
+        let (goal, aside) = (generation_after(NAME, self.turn, count)?, control.unreported());
         while self.turn < goal {
             control.check_for_a_cancel()?;
             self.take_a_turn(&aside)?;

@@ -59,8 +59,7 @@ impl History {
 
     fn begin_a_future(&mut self, here: Position, edit: Edit, continues: bool) {
         self.fork_at(&here.generation, here.edits);
-        self.edits.truncate(here.edits);
-        self.edits.push(here.generation, edit, continues);
+        self.edits.add(here.edits, here.generation, edit, continues);
         self.applied = Some(here.edits + 1);
     }
 

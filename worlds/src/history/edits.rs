@@ -27,14 +27,11 @@ pub(super) struct Edits {
 }
 
 impl Edits {
-    /// Forgets all edits after the first `kept`.
-    pub fn truncate(&mut self, kept: usize) {
-        self.memory -= self.done.drain(kept..).map(|entry| entry.edit.memory().0).sum::<u64>();
-    }
-
-    /// Nothing can be redone after it.
-    pub fn push(&mut self, generation: Generations, edit: Edit, continues: bool) {
-        self.memory -= self.undone.drain(..).map(|entry| entry.edit.memory().0).sum::<u64>();
+    /// Replaces all edits after the first `kept`.
+    pub fn add(&mut self, kept: usize, generation: Generations, edit: Edit, continues: bool) {
+        for entry in self.done.drain(kept..).chain(self.undone.drain(..)) {
+            self.memory -= entry.edit.memory().0;
+        }
         self.memory += edit.memory().0;
         (self.serial, self.shelved) = (self.serial + 1, None);
         self.done.push(Entry {

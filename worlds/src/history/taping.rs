@@ -58,21 +58,22 @@ impl History {
     }
 
     pub(super) fn slip_into_the_tape(&mut self, here: &Position, edit: &Edit) {
-        let Some(tape) = self.tape.as_mut().filter(|tape| !tape.is_over) else { return };
-        match here.edits.checked_sub(tape.first_edit) {
-            Some(edits) if here.generation >= *tape.recorder.so_far().start() => {
-                tape.recorder.replace_marks(&here.generation, edits, edit)
-            }
-            // Its first keyframe would not lead to the later ones.
-            _ => tape.is_over = true,
-        }
+        self.change_the_tape(here, |recorder, edits| {
+            recorder.replace_marks(&here.generation, edits, edit)
+        });
     }
 
     pub(super) fn fork_the_tape(&mut self, fork: &Position) {
+        self.change_the_tape(fork, |recorder, edits| recorder.truncate(&fork.generation, edits));
+    }
+
+    /// `change` is told how many of the tape's own edits come before the place. A change before its
+    /// start ends it instead, as its first keyframe would not lead to what follows.
+    fn change_the_tape(&mut self, at: &Position, change: impl FnOnce(&mut Recorder, usize)) {
         let Some(tape) = self.tape.as_mut().filter(|tape| !tape.is_over) else { return };
-        match fork.edits.checked_sub(tape.first_edit) {
-            Some(edits) if fork.generation >= *tape.recorder.so_far().start() => {
-                tape.recorder.truncate(&fork.generation, edits)
+        match at.edits.checked_sub(tape.first_edit) {
+            Some(edits) if at.generation >= *tape.recorder.so_far().start() => {
+                change(&mut tape.recorder, edits)
             }
             _ => tape.is_over = true,
         }

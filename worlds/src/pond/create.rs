@@ -1,9 +1,7 @@
 //! From settings to a pond.
 
 use warplife_engine::unstable::{Stream, check_memory, for_this_machine};
-use warplife_engine::{
-    Bytes, Engine, Options, PatternFile, Rule, Size, Topology, Universe, grouped,
-};
+use warplife_engine::{Bytes, Options, PatternFile, Rule, Size, Topology, Universe, grouped};
 
 use super::constants::AREA_PER_FIRST_PELLET;
 use super::parameters::{self, Rules, USUAL_AREA_PER_EO, USUAL_SIZE};
@@ -14,6 +12,7 @@ use super::{NAME, Pond, memory_for};
 use crate::crew::Crew;
 use crate::names::is_same_name;
 use crate::parameter::Parameters;
+use crate::stepwise::{plain_torus, refuse_hashlife};
 use crate::{Error, Result, Settings};
 
 /// Between the Eos that stand for the neighbouring cells of a pattern.
@@ -70,9 +69,7 @@ impl Pond {
         seed: u64,
         options: &Options,
     ) -> Result<Self> {
-        if options.engine == Engine::HashLife {
-            return Err(Error::Settings(format!("hashlife cannot run the world {NAME}")));
-        }
+        refuse_hashlife(NAME, options)?;
         let batches = water.torus.area() / USUAL_AREA_PER_EO / EOS_PER_BATCH as u64;
         let options = for_this_machine(options)?;
         Ok(Self {
@@ -116,9 +113,7 @@ fn sides_for(eos: u64) -> [u64; 2] {
 /// If none is asked for, it is the usual one, or has the `least` sides if those are longer.
 fn torus_of(asked: Option<Topology>, least: [u64; 2]) -> Result<Torus> {
     let size = match asked {
-        Some(grid) => grid.size().filter(|&size| grid == size.into()).ok_or_else(|| {
-            Error::Settings(format!("{NAME} needs a plain torus, not the {grid}"))
-        })?,
+        Some(grid) => plain_torus(NAME, grid)?,
         None => Size::new(least[0].max(USUAL_SIZE[0]), least[1].max(USUAL_SIZE[1]))?,
     };
     Torus::new(size).ok_or_else(|| {

@@ -6,6 +6,7 @@ use warplife_engine::{BigUint, Bytes, Control, Generations, Region, Topology};
 
 use super::water::Counts;
 use super::{KIND, NAME, Pond, draw};
+use crate::stepwise::generation_after;
 use crate::{
     Edit, Error, Fact, Figure, Frame, Parameter, Point, Report, Result, Settings, Snapshot, Swatch,
     World, WorldKind,
@@ -52,9 +53,7 @@ impl World for Pond {
     }
 
     fn advance(&mut self, count: &Generations, control: &Control) -> Result<()> {
-        let too_far = || format!("{NAME} computes every generation, and counts to 2^64 - 1");
-        let goal = count.to_u64().and_then(|count| self.water.turn.checked_add(count));
-        let (goal, crew) = (goal.ok_or_else(|| Error::Settings(too_far()))?, self.crew.clone());
+        let (goal, crew) = (generation_after(NAME, self.water.turn, count)?, self.crew.clone());
         crew.enter(|| {
             while self.water.turn < goal {
                 control.check_for_a_cancel()?;

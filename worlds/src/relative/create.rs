@@ -8,6 +8,9 @@ use warplife_engine::{
 use super::{Area, Model, Relative, Setup, Sowing};
 use crate::crew::Crew;
 use crate::parameter::Parameters;
+use crate::stepwise::{
+    generation_after, grid_asked_for, needs_a_torus, plain_torus, refuse_hashlife,
+};
 use crate::{Error, Result, Settings};
 
 impl<M: Model> Relative<M> {
@@ -53,22 +56,15 @@ impl<M: Model> Relative<M> {
     }
 
     fn size_in(settings: &Settings) -> Result<Option<Size>> {
-        let of_the_file = settings.pattern.as_ref().map(PatternFile::topology);
-        let grid = settings.topology.or(of_the_file.filter(|&grid| grid != Topology::PLANE));
-        let Some(grid) = grid.or(settings.patch.map(|_| Topology::PLANE)) else { return Ok(None) };
-        match grid.size().filter(|&size| grid == size.into() && settings.patch.is_none()) {
-            Some(size) => Ok(Some(size)),
-            None => {
-                Err(Error::Settings(format!("{} needs a plain torus, not the {grid}", M::NAME)))
-            }
+        match (grid_asked_for(settings), settings.patch) {
+            (grid, Some(_)) => Err(needs_a_torus(M::NAME, grid.unwrap_or(Topology::PLANE))),
+            (grid, None) => grid.map(|grid| plain_torus(M::NAME, grid)).transpose(),
         }
     }
 
     /// With the default parameters.
     pub(super) fn setup(asked: Option<Size>, seed: u64, options: &Options) -> Result<Setup> {
-        if options.engine == Engine::HashLife {
-            return Err(Error::Settings(format!("hashlife cannot run the world {}", M::NAME)));
-        }
+        refuse_hashlife(M::NAME, options)?;
         let size = asked.map_or_else(|| Size::new(M::SIDE, M::SIDE), Ok)?;
         let (options, needed) = (for_this_machine(options)?, M::memory_for(size).to_advance);
         check_memory(&format!("{} on a {size} torus", M::NAME), Bytes(needed), &options)?;
@@ -119,17 +115,13 @@ impl<M: Model> Relative<M> {
     }
 
     fn take_cells(&mut self, pattern: &Universe) -> Result<()> {
-        self.generation = pattern.generation().to_u64().ok_or_else(Self::too_far)?;
+        self.generation = generation_after(M::NAME, 0, pattern.generation())?;
         let row = |y| {
             let mut cells = Vec::new();
             pattern.read_row(y, &mut cells);
             (y, cells)
         };
         self.model.paint((0..self.model.size().height() as usize).map(row), true)
-    }
-
-    pub(super) fn too_far() -> Error {
-        Error::Settings(format!("{} computes every generation, and counts to 2^64 - 1", M::NAME))
     }
 }
 

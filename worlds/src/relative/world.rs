@@ -8,6 +8,7 @@ use warplife_engine::{
 };
 
 use super::{Area, Model, Purpose, Relative, Sowing, Turn, area, is_set, with_rows};
+use crate::stepwise::generation_after;
 use crate::{
     Edit, Error, Fact, Figure, Frame, Grids, Parameter, Point, Report, Result, Settings, Snapshot,
     Swatch, World, WorldKind,
@@ -106,9 +107,8 @@ impl<M: Model> World for Relative<M> {
     }
 
     fn advance(&mut self, count: &Generations, control: &Control) -> Result<()> {
-        let goal = count.to_u64().and_then(|count| self.generation.checked_add(count));
-        let (goal, streams) =
-            (goal.ok_or_else(Self::too_far)?, Purpose::Stepping.stream(self.seed));
+        let goal = generation_after(M::NAME, self.generation, count)?;
+        let streams = Purpose::Stepping.stream(self.seed);
         let Self { model, generation, crew, options, .. } = self;
         crew.enter(|| {
             while *generation < goal {

@@ -4,10 +4,9 @@ mod lines;
 mod table;
 mod tree;
 
-use std::fmt::Display;
-
 pub(super) use lines::{of_the_line, of_the_pond};
 use table::{labelled, table};
+use warplife_engine::unstable::counted;
 use warplife_engine::{Region, grouped};
 
 use super::ancestry::{Fate, Twig};
@@ -30,11 +29,6 @@ pub(super) fn eos(count: usize) -> String {
 pub(super) fn position(water: &Water, place: Place) -> String {
     let [x, y] = water.torus.point_of(place).map(|at| at.round() as i64);
     format!("{x},{y}")
-}
-
-fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 fn report(title: impl Into<String>, text: String) -> Report {

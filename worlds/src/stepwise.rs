@@ -1,0 +1,35 @@
+//! What holds for all worlds that compute every generation on a plain torus. `world` is the name.
+
+use warplife_engine::{Engine, Generations, Options, PatternFile, Size, Topology};
+
+use crate::{Error, Result, Settings};
+
+/// That of the settings, or else the pattern's unless that is the plane.
+pub fn grid_asked_for(settings: &Settings) -> Option<Topology> {
+    let of_the_file = settings.pattern.as_ref().map(PatternFile::topology);
+    settings.topology.or(of_the_file.filter(|&grid| grid != Topology::PLANE))
+}
+
+/// Fails for any other grid.
+pub fn plain_torus(world: &str, grid: Topology) -> Result<Size> {
+    grid.size().filter(|&size| grid == size.into()).ok_or_else(|| needs_a_torus(world, grid))
+}
+
+pub(crate) fn needs_a_torus(world: &str, grid: Topology) -> Error {
+    Error::Settings(format!("{world} needs a plain torus, not the {grid}"))
+}
+
+/// Fails if the options ask for it.
+pub fn refuse_hashlife(world: &str, options: &Options) -> Result<()> {
+    if options.engine == Engine::HashLife {
+        return Err(Error::Settings(format!("hashlife cannot run the world {world}")));
+    }
+    Ok(())
+}
+
+/// Fails if that is past 64 bits.
+pub fn generation_after(world: &str, now: u64, count: &Generations) -> Result<u64> {
+    count.to_u64().and_then(|count| now.checked_add(count)).ok_or_else(|| {
+        Error::Settings(format!("{world} computes every generation, and counts to 2^64 - 1"))
+    })
+}
